@@ -1,0 +1,24 @@
+"""Random scores, seeded by the problem so that order and batching change nothing."""
+
+import random
+from collections.abc import Sequence
+
+from solvers.parameters import RandomParameters
+from solvers.problems import Problem
+from solvers.scores import Scores
+
+
+class Chance:
+    device = "cpu"
+
+    def __init__(self, parameters: RandomParameters) -> None:
+        self.seed = parameters.seed
+
+    def score(self, problems: Sequence[Problem]) -> list[Scores]:
+        return [self._score(problem) for problem in problems]
+
+    def _score(self, problem: Problem) -> Scores:
+        generator = random.Random(f"{self.seed} {problem.digest}")
+        counts = [len(problem.options_of(blank)) for blank in range(len(problem.labels))]
+        matrix = [[round(generator.random(), 6) for _ in range(count)] for count in counts]
+        return Scores(matrix, [[round(1 / count, 4)] * count for count in counts])

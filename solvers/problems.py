@@ -1,0 +1,100 @@
+"""Problems as a solver sees them. These types have no field that could hold a key."""
+
+import hashlib
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+ProblemType = Literal["title", "opinion", "reading"]
+PROBLEM_TYPES: tuple[ProblemType, ...] = ("title", "opinion", "reading")
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class GivenTitle(Frozen):
+    paragraph: int
+    title: str
+
+
+class TitleBlank(Frozen):
+    label: str
+    paragraph: int
+
+
+class Turn(Frozen):
+    speaker: str
+    text: str
+
+
+class Question(Frozen):
+    label: str
+    options: tuple[str, ...]
+    text: str = ""
+
+
+class _Problem(Frozen):
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+
+
+class TitleProblem(_Problem):
+    type: Literal["title"] = "title"
+    paragraphs: tuple[str, ...]
+    options: tuple[str, ...]
+    given: tuple[GivenTitle, ...] = ()
+    blanks: tuple[TitleBlank, ...]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return self.paragraphs
+
+    @property
+    def labels(self) -> list[str]:
+        return [blank.label for blank in self.blanks]
+
+    def options_of(self, blank: int) -> tuple[str, ...]:
+        return self.options
+
+
+class _QuestionProblem(_Problem):
+    questions: tuple[Question, ...]
+
+    @property
+    def labels(self) -> list[str]:
+        return [question.label for question in self.questions]
+
+    def options_of(self, blank: int) -> tuple[str, ...]:
+        return self.questions[blank].options
+
+    def only(self, blanks: list[int]) -> Self:
+        return self.model_copy(update={"questions": tuple(self.questions[i] for i in blanks)})
+
+
+class OpinionProblem(_QuestionProblem):
+    type: Literal["opinion"] = "opinion"
+    turns: tuple[Turn, ...]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(turn.text for turn in self.turns)
+
+    def turn_of(self, label: str) -> int:
+        """The index of the turn that holds `[label]`."""
+        return next(i for i, turn in enumerate(self.turns) if f"[{label}]" in turn.text)
+
+
+class ReadingProblem(_QuestionProblem):
+    type: Literal["reading"] = "reading"
+    paragraphs: tuple[str, ...]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return self.paragraphs
+
+
+QuestionProblem = OpinionProblem | ReadingProblem
+Problem = TitleProblem | OpinionProblem | ReadingProblem
+PROBLEM = TypeAdapter[Problem](Annotated[Problem, Field(discriminator="type")])

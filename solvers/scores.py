@@ -1,0 +1,53 @@
+"""What a solver returns, and the answers that assignment makes of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NotRequired, Protocol, TypedDict
+
+# (paragraph or turn number from 1, first character, end character, weight from 0 to 1)
+Span = tuple[int, int, int, float]
+
+
+class SolverError(Exception):
+    """A failure that the operator can act on. Its message is shown as it is."""
+
+
+class Placement(TypedDict):
+    """A heading that an attribute classifier placed, and the words that weighed most."""
+
+    option: int  # from 0
+    attribute: str
+    words: list[str]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One problem's scores. Blanks and options count from 0; an empty row is an unanswered blank."""
+
+    matrix: list[list[float]]
+    probabilities: list[list[float]]
+    evidence: Callable[[int, int], list[Span]] = lambda blank, option: []
+    placed: dict[int, Placement] = field(default_factory=dict)
+    inputs: dict[int, str] = field(default_factory=dict)
+    notes: dict[int, str] = field(default_factory=dict)
+
+
+class Answer(TypedDict):
+    """One blank's result, as it is stored and printed."""
+
+    label: str
+    choice: int | None  # from 1, as on paper
+    confidence: float | None
+    scores: list[float]
+    probabilities: list[float]
+    evidence: list[Span]
+    placed_by: NotRequired[Placement]
+    input: NotRequired[str]  # the prompt, where the solver builds one; otherwise its input is the problem
+    note: NotRequired[str]  # a limit that bit, or why the blank is unanswered
+
+
+class Solver(Protocol):
+    device: str
+
+    def score(self, problems: Sequence[Any]) -> list[Scores]:
+        """Given only problems of the types that the registry lists for the solver."""

@@ -1,0 +1,3 @@
+from todai_site.cli import main
+
+main()

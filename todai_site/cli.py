@@ -1,0 +1,8 @@
+import os
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "todai_site.settings"
+    execute_from_command_line()

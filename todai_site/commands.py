@@ -1,0 +1,34 @@
+"""What every management command shares."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from solvers.scores import SolverError
+from todai_site.examfile.messages import ExamError
+
+
+def prepare_database() -> None:
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+
+
+class SiteCommand(BaseCommand):
+    """Prepares the database first, and turns bad input into one message and a non-zero exit."""
+
+    requires_system_checks: list[str] = []  # noqa: RUF012
+    uses_database = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if self.uses_database:
+            prepare_database()
+        try:
+            return super().execute(*args, **options)
+        except (ExamError, SolverError) as error:
+            raise CommandError(error) from None

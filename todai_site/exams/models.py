@@ -1,0 +1,123 @@
+from functools import cached_property
+from typing import Self
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+
+from solvers import problems
+from todai_site.examfile.keys import Key
+
+Visitor = User | AnonymousUser
+
+
+class Visibility(models.TextChoices):
+    EVERYONE = "everyone", _("Everyone")
+    MEMBERS = "members", _("Members")
+    STAFF = "staff", _("Staff")
+
+
+class ProblemType(models.TextChoices):
+    TITLE = "title", _("Paragraph titles")
+    OPINION = "opinion", _("Opinion summaries")
+    READING = "reading", _("Reading questions")
+
+
+class CollectionQuerySet(models.QuerySet["Collection"]):
+    def shared(self) -> Self:
+        return self.filter(private_to=None)
+
+    def visible_to(self, user: Visitor) -> Self:
+        if not user.is_authenticated:
+            return self.shared().filter(visibility=Visibility.EVERYONE)
+        levels = Visibility.values if user.is_staff else [Visibility.EVERYONE, Visibility.MEMBERS]
+        return self.filter(Q(private_to=None, visibility__in=levels) | Q(private_to=user))
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.MEMBERS)
+    # A student's own problems, hidden even from staff.
+    private_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    # Rises whenever a problem or a key changes, so that whatever is derived from them can be cached.
+    revision = models.PositiveIntegerField(default=0)
+
+    objects = CollectionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def touch(self) -> None:
+        Collection.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
+        self.refresh_from_db(fields=["revision"])
+
+    def problems(self) -> "ProblemQuerySet":
+        return Problem.objects.current().filter(exam__collection=self)
+
+
+class ExamQuerySet(models.QuerySet["Exam"]):
+    def visible_to(self, user: Visitor) -> Self:
+        return self.filter(collection__in=Collection.objects.visible_to(user))
+
+
+class Exam(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="exams")
+    code = models.CharField(max_length=200)  # the exam file's id
+    title = models.TextField()
+    source = models.TextField(blank=True)
+    license = models.TextField(blank=True)
+
+    objects = ExamQuerySet.as_manager()
+
+    class Meta:
+        ordering = ("collection_id", "code")
+        constraints = (models.UniqueConstraint(fields=["collection", "code"], name="exam_code_once"),)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class ProblemQuerySet(models.QuerySet["Problem"]):
+    def current(self) -> Self:
+        return self.filter(retired=False)
+
+    def visible_to(self, user: Visitor) -> Self:
+        return self.filter(exam__collection__in=Collection.objects.visible_to(user))
+
+
+class Problem(models.Model):
+    """One version of a problem. Its text never changes, so an option's number is that option's identity."""
+
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="problems")
+    code = models.CharField(max_length=200)  # the exam file's id, shared by all versions
+    position = models.PositiveIntegerField()
+    type = models.CharField(max_length=10, choices=ProblemType)
+    retired = models.BooleanField(default=False)  # a newer version took its place
+    digest = models.CharField(max_length=32, db_index=True)
+    key_data = models.JSONField()
+    content_data = models.JSONField()
+
+    objects = ProblemQuerySet.as_manager()
+
+    class Meta:
+        ordering = ("exam_id", "position")
+        constraints = (
+            models.UniqueConstraint(fields=["exam", "code"], condition=Q(retired=False), name="one_current_version"),
+        )
+
+    def __str__(self) -> str:
+        return self.code
+
+    @cached_property
+    def content(self) -> problems.Problem:
+        """The problem without its key: safe to show to anyone who may see the collection."""
+        return problems.PROBLEM.validate_python(self.content_data)
+
+    @cached_property
+    def key(self) -> Key:
+        return Key.model_validate(self.key_data)

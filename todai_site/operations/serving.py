@@ -1,0 +1,23 @@
+"""The whole site in one command: a web server, a worker, and something to look at."""
+
+from contextlib import suppress
+
+from solvers.presets import PRESETS, paper_title
+from solvers.registry import SOLVERS
+from solvers.scores import SolverError
+from todai_site.exams.models import Collection
+from todai_site.exams.sample_exams import load_samples
+from todai_site.runs.models import Configuration
+from todai_site.runs.robots import queue_in_advance, queue_lacking
+
+
+def fill_site() -> None:
+    # After an upgrade, this is what marks the predictions of changed solvers as stale.
+    for configuration in Configuration.objects.filter(solver__in=SOLVERS).exclude(revision=""):
+        with suppress(SolverError):
+            configuration.refresh_provenance()
+    samples = load_samples()
+    queue_lacking(samples, paper_title(), sweep="paper-title")
+    queue_lacking(samples, list(PRESETS.values()))
+    for collection in Collection.objects.shared():
+        queue_in_advance(collection)

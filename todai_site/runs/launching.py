@@ -1,0 +1,71 @@
+"""Starting, cancelling and retrying runs."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from solvers.registry import Config
+from solvers.scores import SolverError
+from todai_site.exams.models import Collection
+from todai_site.runs.jobs import announce
+from todai_site.runs.models import UNFINISHED, Configuration, Job, Priority, Run, State, Sweep
+
+MIN_JOB_PROBLEMS = 8
+
+
+@transaction.atomic
+def start_runs(
+    collection: Collection,
+    configs: Sequence[Config],
+    *,
+    sweep: str | None = None,
+    fresh: bool = False,
+    priority: Priority = Priority.RUN,
+) -> list[Run]:
+    """A run for each configuration that answers any of the collection's problems.
+
+    A job takes a few problems through all the configurations, so these share their work, and workers share the jobs.
+    """
+    types = {kind for config in configs for kind in config.spec.types}
+    problems = list(collection.problems().filter(type__in=types).values_list("pk", "type"))
+    totals = {config: sum(kind in config.spec.types for _, kind in problems) for config in configs}
+    if not problems:
+        raise SolverError(f"“{collection}” has no {' or '.join(sorted(types))} problems, which this solver answers.")
+
+    group = Sweep.objects.create(name=sweep, collection=collection) if sweep else None
+    runs = Run.objects.bulk_create(
+        Run(configuration=Configuration.objects.of(config), collection=collection, sweep=group, total=total)
+        for config, total in totals.items()
+        if total
+    )
+    size = max(MIN_JOB_PROBLEMS, min(config.spec.step for config in configs))
+    shared = {"configurations": [run.configuration_id for run in runs], "fresh": fresh}
+    ids = [pk for pk, _ in problems]
+    jobs = Job.objects.bulk_create(
+        Job(kind="predict", priority=priority, payload={**shared, "problems": ids[start : start + size]})
+        for start in range(0, len(ids), size)
+    )
+    link = Job.runs.through
+    link.objects.bulk_create(link(job_id=job.pk, run_id=run.pk) for job in jobs for run in runs)
+    announce(jobs)
+    return runs
+
+
+@transaction.atomic
+def cancel(runs: QuerySet[Run]) -> None:
+    """The predictions made so far are kept."""
+    ids = list(runs.values_list("pk", flat=True))
+    Run.objects.filter(pk__in=ids, state__in=UNFINISHED).update(state=State.CANCELLED, finished=timezone.now())
+    needed = Run.objects.filter(jobs=OuterRef("pk"), state__in=UNFINISHED)
+    Job.objects.filter(~Exists(needed), runs__in=ids, state__in=UNFINISHED).update(state=State.CANCELLED)
+
+
+def retry(run: Run) -> Run:
+    """A new run in the same sweep, which computes only what is still lacking."""
+    with transaction.atomic():
+        [again] = start_runs(run.collection, [run.configuration.config])
+        again.sweep = run.sweep
+        again.save(update_fields=["sweep"])
+    return again

@@ -1,0 +1,20 @@
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from todai_site.commands import SiteCommand
+from todai_site.runs.models import QUEUES
+from todai_site.runs.worker import WorkerProcess, exit_with_parent, new_name
+
+
+class Command(SiteCommand):
+    help = "Run a Celery worker."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", action="append", choices=QUEUES, help="the default is both")
+        parser.add_argument("--name", help=SUPPRESS)
+        parser.add_argument("--child", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, queue: list[str] | None, name: str | None, child: bool, **options: Any) -> None:
+        if child:
+            exit_with_parent()
+        WorkerProcess(name or new_name(), queue or QUEUES).run()

@@ -1,0 +1,173 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from solvers.presets import label
+from solvers.registry import Config, configure
+from todai_site.exams.models import Collection, ProblemQuerySet
+
+INTERACTIVE, BATCH = QUEUES = ("interactive", "batch")
+
+
+class State(models.TextChoices):
+    QUEUED = "queued", _("Queued")
+    RUNNING = "running", _("Running")
+    DONE = "done", _("Done")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+UNFINISHED = (State.QUEUED, State.RUNNING)
+
+
+class ConfigurationQuerySet(models.QuerySet["Configuration"]):
+    def of(self, config: Config) -> "Configuration":
+        defaults = {
+            "solver": config.solver,
+            "parameters": config.values,
+            "name": label(config),
+            "types": list(config.spec.types),
+        }
+        return self.get_or_create(digest=config.digest, defaults=defaults)[0]
+
+
+class Configuration(models.Model):
+    digest = models.CharField(max_length=32, unique=True)
+    name = models.TextField()
+    solver = models.CharField(max_length=50)
+    parameters = models.JSONField()
+    types = models.JSONField()  # the problem types that it answers
+    # The solver's version and its models' revisions as last seen. Predictions with another are stale.
+    revision = models.TextField(blank=True)
+    trained_on = models.JSONField(default=list)
+
+    objects = ConfigurationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def config(self) -> Config:
+        return configure(self.solver, self.parameters)
+
+    def refresh_provenance(self) -> None:
+        revision, trained_on = self.config.provenance()
+        if revision != self.revision:
+            self.revision, self.trained_on = revision, trained_on
+            self.save(update_fields=["revision", "trained_on"])
+
+
+class PredictionQuerySet(models.QuerySet["Prediction"]):
+    def current(self) -> Self:
+        return self.filter(revision=F("configuration__revision"))
+
+
+class Prediction(models.Model):
+    """A configuration's answers to a problem's keyless content, in whichever collections that stands."""
+
+    configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="predictions", db_index=False)
+    digest = models.CharField(max_length=32)
+    revision = models.TextField()
+    seconds = models.FloatField()
+    device = models.CharField(max_length=100)
+    choices = models.JSONField()  # label → option from 1, or null: what the grader takes
+    answers = models.JSONField()  # a `solvers.scores.Answer` for each blank, in the problem's order
+
+    objects = PredictionQuerySet.as_manager()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["configuration", "digest"], name="one_prediction"),)
+
+    def __str__(self) -> str:
+        return f"{self.configuration}: {self.digest}"
+
+
+class Sweep(models.Model):
+    name = models.CharField(max_length=200)
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="sweeps")
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Run(models.Model):
+    configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="runs")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")
+    sweep = models.ForeignKey(Sweep, models.CASCADE, null=True, blank=True, related_name="runs")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    error = models.TextField(blank=True)
+    total = models.PositiveIntegerField()  # problems
+    done = models.PositiveIntegerField(default=0)
+    revision = models.TextField(blank=True)
+    device = models.CharField(max_length=100, blank=True)
+    seconds = models.FloatField(default=0)  # spent answering the problems that had no prediction yet
+    created = models.DateTimeField(default=timezone.now)
+    started = models.DateTimeField(null=True, blank=True)
+    finished = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.configuration} on {self.collection}"
+
+    def problems(self) -> ProblemQuerySet:
+        return self.collection.problems().filter(type__in=self.configuration.types)
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> Self:
+        return self.filter(seen__gte=timezone.now() - timedelta(seconds=settings.WORKER_TIMEOUT))
+
+    def serving(self, queue: str) -> Self:
+        return self.alive().filter(queues__contains=queue)
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=200, primary_key=True)
+    queues = models.CharField(max_length=100)  # joined by commas
+    seen = models.DateTimeField(default=timezone.now)
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Priority(models.IntegerChoices):
+    """The lowest goes first. Only the first is on the interactive queue."""
+
+    LEARNER = 0
+    RUN = 1
+    BACKGROUND = 2
+    TRAINING = 3
+
+
+class Job(models.Model):
+    """Work that is done in short slices. This row is the truth; a Celery message only says "look"."""
+
+    kind = models.CharField(max_length=20)
+    key = models.CharField(max_length=200, null=True, blank=True, unique=True)  # for work that is asked for once
+    priority = models.PositiveSmallIntegerField(choices=Priority)
+    payload = models.JSONField()
+    runs = models.ManyToManyField(Run, related_name="jobs", blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    cursor = models.PositiveIntegerField(default=0)  # where the next slice starts
+    worker = models.CharField(max_length=200, blank=True)
+    tries = models.PositiveSmallIntegerField(default=0)  # since the last slice that ended well
+    error = models.TextField(blank=True)
+    updated = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = (models.Index(fields=["state", "priority", "id"]),)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    @property
+    def queue(self) -> str:
+        return INTERACTIVE if self.priority == Priority.LEARNER else BATCH
