@@ -13,7 +13,7 @@ from solvers.text import passage_sentences, words
 from solvers.vectors.table import Vector, load_vectors, unit
 
 # Turns cosines into probabilities; fitted on the tuning half of RACE's development split.
-TEMPERATURE = 0.2
+TEMPERATURE = 0.6
 
 
 class W2v:

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "todai_site.runs",
     "todai_site.practice",
     "todai_site.leaderboard",
+    "todai_site.papers",
     "todai_site.authoring",
     "todai_site.accounts",
     "todai_site.operations",

@@ -3,8 +3,10 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("todai_site.exams.urls")),
     path("", include("todai_site.runs.urls")),
+    path("", include("todai_site.runs.training.urls")),
     path("", include("todai_site.practice.urls")),
     path("", include("todai_site.leaderboard.urls")),
+    path("", include("todai_site.papers.urls")),
     path("", include("todai_site.authoring.urls")),
     path("", include("todai_site.accounts.urls")),
     path("", include("todai_site.operations.urls")),

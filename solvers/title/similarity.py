@@ -14,7 +14,7 @@ from solvers.text import sentences, words
 from solvers.vectors.table import Idf, Vector, Vectors, load_idf, load_vectors, unit
 
 # Turns cosines into probabilities; fitted for the preset on the tuning split of the headings.
-TEMPERATURE = 0.1
+TEMPERATURE = 0.3
 # These hold more problems than one step of a run, so the cells of a sweep share their work.
 CACHED_PROBLEMS = 256
 

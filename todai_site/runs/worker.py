@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 # Each does one slice of a job, and ends it with `jobs.ending_slice`.
 HANDLERS = {
     "predict": "todai_site.runs.predicting:predict_slice",
+    "train": "todai_site.runs.training.job:train_slice",
+    "fetch": "todai_site.runs.fetching:fetch_slice",
 }
 
 
