@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := $(shell grep '^torch==' requirements.txt)
+# On Linux, PyPI's torch brings gigabytes of CUDA. `make install CUDA=1` takes it with no GPU in sight.
+CUDA ?= $(shell nvidia-smi -L 2>/dev/null | grep -m1 ^GPU)
+
+.PHONY: run install test test-stacks lint wheel
+
+# For example: make run ARGS="--port 8080"
+run: .venv/installed
+	@$(BIN)/python manage.py serve $(ARGS)
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+# Needs PostgreSQL's and Redis's programs, and starts servers of its own.
+test-stacks: .venv/installed-dev
+	$(BIN)/python -m tests.services $(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m stack $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/lint-imports
+	export TODAI_DATA_DIR="$$(mktemp -d)" DATABASE_URL=; trap 'rm -r "$$TODAI_DATA_DIR"' EXIT; \
+	$(BIN)/mypy && $(BIN)/python manage.py makemigrations --check --dry-run
+
+wheel: .venv/installed-dev
+	$(BIN)/hatchling build --target wheel
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+# pip's own sources are asked for the CPU build first, so that a mirror serves where PyTorch's index is out of reach.
+.venv/installed: requirements.txt | $(BIN)/pip
+ifeq ($(shell uname)$(CUDA),Linux)
+	$(BIN)/pip install --no-deps $(TORCH)+cpu >/dev/null 2>&1 || \
+	$(BIN)/pip install --no-deps $(TORCH)+cpu --index-url https://download.pytorch.org/whl/cpu
+endif
+	$(BIN)/pip install -r requirements.txt
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/pip install -r requirements-dev.txt
+	@touch $@
