@@ -1,11 +1,21 @@
 import uuid
+from datetime import timedelta
 from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from todai_site.exams.models import Exam, Problem
+
+GRACE = timedelta(seconds=2)  # for a choice that was on its way when the time ran out
+
+
+class PersonQuerySet(models.QuerySet["Person"]):
+    def guests(self) -> Self:
+        return self.filter(user=None, sheet_name=None)
 
 
 class Person(models.Model):
@@ -16,9 +26,24 @@ class Person(models.Model):
     nickname = models.CharField(max_length=30, blank=True)
     ranked = models.BooleanField(default=False)  # chose to appear, by nickname, on the people's ranking
     created = models.DateTimeField(default=timezone.now)
+    seen = models.DateTimeField(default=timezone.now)  # when a guest last started or revealed something
+    network = models.CharField(max_length=32, blank=True, db_index=True)  # a keyed hash of a guest's address
+
+    objects = PersonQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.user.username if self.user else self.sheet_name or f"guest {self.pk}"
+
+
+class AttemptQuerySet(models.QuerySet["Attempt"]):
+    def open(self) -> Self:
+        return self.filter(submitted=None)
+
+    def finished(self) -> Self:
+        return self.exclude(submitted=None)
+
+    def overdue(self) -> Self:
+        return self.open().filter(deadline__lt=timezone.now() - GRACE)
 
 
 class Attempt(models.Model):
@@ -29,8 +54,28 @@ class Attempt(models.Model):
     deadline = models.DateTimeField(null=True, blank=True)
     submitted = models.DateTimeField(null=True, blank=True)
 
+    objects = AttemptQuerySet.as_manager()
+
+    class Meta:
+        indexes = (models.Index(fields=["deadline"], condition=Q(submitted=None), name="running_clocks"),)
+
     def __str__(self) -> str:
         return f"{self.person}: {self.exam}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("practice:review" if self.submitted else "practice:sit", args=[self.pk])
+
+    @property
+    def overdue(self) -> bool:
+        return self.submitted is None and self.deadline is not None and self.deadline < timezone.now() - GRACE
+
+    @property
+    def timed_out(self) -> bool:
+        return self.submitted is not None and self.submitted == self.deadline
+
+    def problems(self) -> list[Problem]:
+        """In the versions that were asked."""
+        return list(Problem.objects.filter(pk__in=self.answers.values("problem")).order_by("position", "pk"))
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
@@ -48,6 +93,8 @@ class Answer(models.Model):
     seconds = models.FloatField(null=True, blank=True)
     # Set on submitting, where the person had not yet seen this problem's key.
     first_try = models.BooleanField(default=False)
+    options = models.PositiveSmallIntegerField(default=0)  # how many, so that saving a choice reads no problem
+    chosen_at = models.BigIntegerField(default=0)  # Unix milliseconds: a late request cannot undo a newer choice
 
     objects = AnswerQuerySet.as_manager()
 
@@ -57,6 +104,10 @@ class Answer(models.Model):
     def __str__(self) -> str:
         return f"{self.problem}/{self.label}"
 
+    @property
+    def field_name(self) -> str:
+        return f"answer-{self.pk}"
+
 
 class Unlock(models.Model):
     """The person has submitted or revealed this problem, in any of its versions."""
@@ -64,9 +115,27 @@ class Unlock(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="unlocks")
     exam = models.ForeignKey(Exam, models.CASCADE, related_name="+")
     code = models.CharField(max_length=200)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["person", "exam", "code"], name="unlocked_once"),)
 
     def __str__(self) -> str:
         return f"{self.person}: {self.code}"
+
+
+class Report(models.Model):
+    """A person's claim that a blank's key is wrong."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="reports")
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="reports")
+    label = models.CharField(max_length=200)
+    comment = models.CharField(max_length=500, blank=True)
+    created = models.DateTimeField(default=timezone.now)
+    closed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["person", "problem", "label"], name="reported_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.person}: {self.problem}/{self.label}"
