@@ -1,24 +1,52 @@
 """The exam, with its keys. Every file format yields this type, and all validation is on it."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, StringConstraints, model_validator
 
-from todai_site.examfile.messages import ExamError
+from todai_site.examfile import limits
 from todai_site.examfile.messages import gettext as _
+from todai_site.examfile.validation import parse_as
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Name = Annotated[Text, StringConstraints(max_length=200)]
-Points = Annotated[float, Field(ge=0, le=10_000, allow_inf_nan=False)]
-Options = Annotated[list[Text], Field(min_length=2)]
-Scoring = Literal["all", "each"]
 T = TypeVar("T")
 
 
 def repeated(values: Iterable[T]) -> T | None:
     return next((value for value, count in Counter(values).items() if count > 1), None)
+
+
+def _distinct(options: list[str]) -> list[str]:
+    if len(set(options)) < len(options):
+        twice = repeated(options)
+        first, second, *_others = (number for number, option in enumerate(options, 1) if option == twice)
+        raise ValueError(_("options %(first)s and %(second)s are the same") % {"first": first, "second": second})
+    return options
+
+
+def _check_length(passage: Iterable[str]) -> None:
+    text = " ".join(passage)
+    if len(text) > limits.CHARACTERS_A_PASSAGE or len(text.split()) > limits.WORDS_A_PASSAGE:
+        raise ValueError(
+            _("the passage is longer than the limit of %(words)s words or %(characters)s characters")
+            % {"words": limits.WORDS_A_PASSAGE, "characters": limits.CHARACTERS_A_PASSAGE}
+        )
+
+
+def _text(shortest: int, longest: int | None) -> StringConstraints:
+    # No database stores the character zero.
+    return StringConstraints(strip_whitespace=True, min_length=shortest, max_length=longest, pattern=r"^[^\x00]*$")
+
+
+Text = Annotated[str, _text(1, None)]
+Line = Annotated[str, _text(1, limits.CHARACTERS_AN_OPTION)]
+Name = Annotated[str, _text(1, 200)]
+Note = Annotated[str, _text(0, limits.CHARACTERS_A_NOTE)]
+OptionalNote = Annotated[Note | None, AfterValidator(lambda note: note or None)]
+Points = Annotated[float, Field(ge=0, le=10_000, allow_inf_nan=False)]
+Options = Annotated[list[Line], Field(min_length=2, max_length=limits.OPTIONS), AfterValidator(_distinct)]
+Scoring = Literal["all", "each"]
 
 
 class _Strict(BaseModel):
@@ -28,9 +56,9 @@ class _Strict(BaseModel):
 class _Blank(_Strict):
     label: Name
     answer: StrictInt | None = None
-    explanation: str | None = None
-    explanation_ja: str | None = None
-    evidence: str | None = None
+    explanation: OptionalNote = None
+    explanation_ja: OptionalNote = None
+    evidence: OptionalNote = None
 
     def check_key(self, options: int) -> None:
         if self.answer is not None and not 1 <= self.answer <= options:
@@ -48,30 +76,29 @@ class OpinionQuestion(_Blank):
     options: Options
     points: Points | None = None
 
+    @model_validator(mode="after")
+    def check(self) -> Self:
+        self.check_key(len(self.options))
+        return self
+
 
 class ReadingQuestion(OpinionQuestion):
-    text: Text
+    text: Line
 
 
 class GivenTitle(_Strict):
     paragraph: StrictInt
-    title: Text
+    title: Line
 
 
 class Turn(_Strict):
-    speaker: str
+    speaker: Annotated[str, _text(0, 200)]
     text: Text
 
 
 def _check_labels(blanks: Iterable[_Blank]) -> None:
     if label := repeated(blank.label for blank in blanks):
         raise ValueError(_("the label %(label)s is used twice") % {"label": label})
-
-
-def _check_questions(questions: list[OpinionQuestion] | list[ReadingQuestion]) -> None:
-    _check_labels(questions)
-    for question in questions:
-        question.check_key(len(question.options))
 
 
 class TitleProblem(_Strict):
@@ -86,6 +113,7 @@ class TitleProblem(_Strict):
 
     @model_validator(mode="after")
     def check(self) -> Self:
+        _check_length(self.paragraphs)
         _check_labels(self.blanks)
         for blank in self.blanks:
             blank.check_key(len(self.options))
@@ -109,11 +137,12 @@ class OpinionProblem(_Strict):
     type: Literal["opinion"] = "opinion"
     id: Name
     turns: list[Turn] = Field(min_length=1)
-    questions: list[OpinionQuestion] = Field(min_length=1)
+    questions: list[OpinionQuestion] = Field(min_length=1, max_length=limits.BLANKS_A_PROBLEM)
 
     @model_validator(mode="after")
     def check(self) -> Self:
-        _check_questions(self.questions)
+        _check_length(turn.text for turn in self.turns)
+        _check_labels(self.questions)
         for question in self.questions:
             count = sum(turn.text.count(f"[{question.label}]") for turn in self.turns)
             if count == 0:
@@ -127,11 +156,12 @@ class ReadingProblem(_Strict):
     type: Literal["reading"] = "reading"
     id: Name
     paragraphs: list[Text] = Field(min_length=1)
-    questions: list[ReadingQuestion] = Field(min_length=1)
+    questions: list[ReadingQuestion] = Field(min_length=1, max_length=limits.BLANKS_A_PROBLEM)
 
     @model_validator(mode="after")
     def check(self) -> Self:
-        _check_questions(self.questions)
+        _check_length(self.paragraphs)
+        _check_labels(self.questions)
         return self
 
 
@@ -140,9 +170,9 @@ ExamProblem = TitleProblem | OpinionProblem | ReadingProblem
 
 class Exam(_Strict):
     id: Name
-    title: Text
-    source: str = ""
-    license: str = ""
+    title: Line
+    source: Note = ""
+    license: Note = ""
     problems: list[Annotated[ExamProblem, Field(discriminator="type")]] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -153,15 +183,12 @@ class Exam(_Strict):
 
 
 def parse_exam(data: Any, file: str) -> Exam:
-    try:
-        return Exam.model_validate(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        steps, place = list(first["loc"]), [file]
-        if steps[:1] == ["problems"] and isinstance(index := (steps[1:] or [None])[0], int):
-            raw = data["problems"][index]
-            place.append(_("problem %(id)s") % {"id": raw.get("id", index + 1) if isinstance(raw, dict) else index + 1})
-            steps = steps[3:]
-        if steps:
-            place.append(" ".join(str(step + 1) if isinstance(step, int) else step for step in steps))
-        raise ExamError(f"{', '.join(place)}: {first['msg'].removeprefix('Value error, ')}") from None
+    return parse_as(Exam, data, file)
+
+
+def blanks_of(problem: ExamProblem) -> Sequence[TitleBlank | OpinionQuestion]:
+    return problem.blanks if isinstance(problem, TitleProblem) else problem.questions
+
+
+def options_of(problem: ExamProblem, blank: TitleBlank | OpinionQuestion) -> list[str]:
+    return problem.options if isinstance(problem, TitleProblem) else cast(OpinionQuestion, blank).options

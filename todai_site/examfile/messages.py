@@ -16,3 +16,26 @@ def gettext(message: str) -> str:
 
 class ExamError(Exception):
     """Bad input. The message names the file, the place and the cause."""
+
+
+class NotAnExam(ExamError):
+    """A file of some other kind: an error by itself, but merely skipped in a folder."""
+
+
+def fault(*parts: str) -> ExamError:
+    """Takes the places, from the widest inwards, and then the cause."""
+    return ExamError(placed(*parts))
+
+
+def placed(*parts: str) -> str:
+    *places, cause = parts
+    return f"{', '.join(filter(None, places))}: {cause}"
+
+
+def line_place(number: int) -> str:
+    return gettext("line %(number)s") % {"number": number}
+
+
+def excerpt(text: str, length: int = 50) -> str:
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else text[:length].rstrip() + "…"

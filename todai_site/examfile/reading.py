@@ -1,17 +1,127 @@
-"""Finding the exams in a file or folder."""
+"""Finding the exams in a file, a folder or an archive."""
 
-import json
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
-from todai_site.examfile.exam import Exam, parse_exam
-from todai_site.examfile.messages import ExamError
+from todai_site.examfile.exam import Exam
+from todai_site.examfile.files import UTF8, File, too_large
+from todai_site.examfile.formats import Report, format_of
+from todai_site.examfile.gathering import archive_contents, folder_contents, is_archive, is_hidden
+from todai_site.examfile.limits import ON_DISK, Limits
+from todai_site.examfile.messages import ExamError, NotAnExam, fault, placed
+from todai_site.examfile.messages import gettext as _
+from todai_site.examfile.sifting import sift
+
+FAULTS_LISTED = 100
+Progress = Callable[[int, int], None]  # done, of how many
 
 
-def read_exams(path: Path, encoding: str = "utf-8-sig") -> list[Exam]:
-    exams = []
-    for file in sorted(path.glob("*.json")) if path.is_dir() else [path]:
+def read_exams(
+    path: Path | str,
+    *,
+    encoding: str = UTF8,
+    skip_malformed: bool = False,
+    report: Report | None = None,
+    progress: Progress | None = None,
+) -> list[Exam]:
+    """All the exams or an `ExamError`. `report` gets a line for each thing skipped. Keys may be missing."""
+    return Reader(encoding, skip_malformed, report or _ignore, progress or _ignore).read_path(Path(path))
+
+
+def _ignore(*anything: object) -> None:
+    pass
+
+
+@dataclass
+class Reader:
+    """Reads one path, or one set of uploaded files."""
+
+    encoding: str = UTF8
+    skip_malformed: bool = False
+    report: Report = _ignore
+    progress: Progress = _ignore
+    limits: Limits = ON_DISK
+    _faults: list[str] = field(default_factory=list, init=False)
+    _origins: dict[str, str] = field(default_factory=dict, init=False)  # file names by exam id
+
+    def read_path(self, path: Path) -> list[Exam]:
         try:
-            exams.append(parse_exam(json.loads(file.read_text(encoding=encoding)), str(file)))
-        except (OSError, ValueError) as error:
-            raise ExamError(f"{file}: {error}") from None
-    return exams
+            absolute = PurePosixPath(path.resolve().as_posix())
+            if path.is_dir():
+                return self.read_files(str(path), folder_contents(path, self.limits), absolute)
+            if path.stat().st_size > self.limits.size:
+                raise too_large(str(path), self.limits.size)
+            data, neighbours = path.read_bytes(), {}
+        except FileNotFoundError:
+            raise fault(str(path), _("there is no such file or folder")) from None
+        except OSError as error:
+            raise fault(str(error.filename or path), error.strerror or str(error)) from None
+        return self.read_file(File(str(path), absolute.with_name(path.name), data, self.encoding, neighbours))
+
+    def read_file(self, file: File) -> list[Exam]:
+        if len(file.data) > self.limits.size:
+            raise too_large(file.name, self.limits.size)
+        if is_archive(file.name):
+            return self.read_files(file.name, archive_contents(file.name, file.data, self.limits))
+        if not file.data.strip():
+            raise fault(file.name, _("the file is empty"))
+        return self._finish(file.name, list(self._exams_in(file)))
+
+    def read_files(
+        self, name: str, contents: dict[PurePosixPath, bytes], root: PurePosixPath | None = None
+    ) -> list[Exam]:
+        """Files that are no exams are reported. The exams come sorted by id."""
+        neighbours = {root / path: data for path, data in contents.items()} if root else contents
+        exams: list[Exam] = []
+        for done, path in enumerate(sorted(contents, key=str), 1):
+            shown = f"{name}/{path}" if name else str(path)
+            file = File(shown, root / path if root else path, contents[path], self.encoding, neighbours)
+            try:
+                if is_hidden(path):
+                    raise NotAnExam(placed(shown, _("a hidden file")))
+                exams += self._exams_in(file)
+            except NotAnExam as other:
+                self.report(str(other))
+            self.progress(done, len(contents))
+        return sorted(self._finish(name or ", ".join(map(str, contents)), exams), key=lambda exam: exam.id)
+
+    def _exams_in(self, file: File) -> Iterator[Exam]:
+        problems = 0
+        for data in format_of(file).read(file, self.report):
+            if isinstance(data, dict) and isinstance(data.get("problems"), list):
+                problems += len(data["problems"])
+            if problems > self.limits.problems:
+                cause = _("it holds more than the limit of %(limit)s problems") % {"limit": self.limits.problems}
+                raise fault(file.name, cause)
+            exam, faults = sift(data, file.name)
+            self._faults += faults
+            if exam and exam.id in self._origins:
+                cause = _("the exam id %(id)s is also used in %(file)s")
+                raise fault(file.name, cause % {"id": exam.id, "file": self._origins[exam.id]})
+            if exam:
+                self._origins[exam.id] = file.name
+                yield exam
+
+    def _finish(self, name: str, exams: list[Exam]) -> list[Exam]:
+        if self._faults and not (self.skip_malformed and exams):
+            raise MalformedError(self._faults, skippable=bool(exams))
+        for line in self._faults:
+            self.report(line)
+        if not exams:
+            raise fault(name, _("no exam was found"))
+        return exams
+
+
+class MalformedError(ExamError):
+    def __init__(self, faults: list[str], skippable: bool) -> None:
+        lines = faults[:FAULTS_LISTED]
+        if len(faults) > FAULTS_LISTED:
+            lines.append(_("… and %(count)s more") % {"count": len(faults) - FAULTS_LISTED})
+        if skippable:
+            advice = _(
+                "Malformed questions or problems: %(count)s. Mend them, or leave them out with --skip-malformed "
+                "or the form's “Skip malformed questions”."
+            )
+            lines.append(advice % {"count": len(faults)})
+        super().__init__("\n".join(lines))

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from todai_site.examfile import exam as examfile
 from todai_site.examfile.keys import join, split
+from todai_site.examfile.reading import Progress
 from todai_site.exams.models import Collection, Exam, Problem
 
 BATCH = 500
@@ -23,11 +24,13 @@ class Changes:
 
 
 @transaction.atomic
-def store_exams(collection: Collection, exams: Sequence[examfile.Exam]) -> Changes:
+def store_exams(collection: Collection, exams: Sequence[examfile.Exam], progress: Progress | None = None) -> Changes:
     """Add or update exams by id. A new key is corrected in place; new text retires the old version."""
     changes = Changes()
     for start in range(0, len(exams), BATCH):
         _store_batch(collection, exams[start : start + BATCH], changes)
+        if progress:
+            progress(min(start + BATCH, len(exams)), len(exams))
     if changes.added or changes.changed or changes.removed:
         collection.touch()
     return changes

@@ -1,0 +1,78 @@
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from tqdm import tqdm
+
+from todai_site.authoring.importing import import_into, require_keys
+from todai_site.commands import SiteCommand
+from todai_site.examfile.exam import Exam, blanks_of
+from todai_site.examfile.files import UTF8
+from todai_site.examfile.messages import fault
+from todai_site.examfile.reading import Progress, read_exams
+from todai_site.exams.models import Visibility
+
+
+class Command(SiteCommand):
+    help = "Import exams from files, folders or archives: all of them, or none."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("--collection", metavar="NAME", help="default: each path's own name")
+        parser.add_argument("--visibility", choices=Visibility.values, help="default: members, or as it was")
+        parser.add_argument("--encoding", default=UTF8, help="of text files, such as cp932 (default: UTF-8)")
+        parser.add_argument("--skip-malformed", action="store_true", help="list and leave out malformed questions")
+        parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+
+    def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
+        found: dict[str, dict[str, Exam]] = defaultdict(dict)  # by collection and id
+        for path in paths:
+            exams = found[options["collection"] or name_of(path)]
+            for exam in self.read(path, options["encoding"], options["skip_malformed"]):
+                if exams.setdefault(exam.id, exam) != exam:
+                    raise fault(str(path), f"the exam id {exam.id} is also used in an earlier path")
+        with transaction.atomic():
+            lines = [self.store(name, list(exams.values()), options["visibility"]) for name, exams in found.items()]
+            transaction.set_rollback(options["dry_run"])
+        self.stdout.write("\n".join([*lines, "Dry run: nothing was saved."] if options["dry_run"] else lines))
+
+    def read(self, path: Path, encoding: str, skip_malformed: bool) -> list[Exam]:
+        skipped: list[str] = []
+        try:
+            with self.bar("Reading", "file") as progress:
+                exams = read_exams(
+                    path, encoding=encoding, skip_malformed=skip_malformed, report=skipped.append, progress=progress
+                )
+        finally:
+            for line in skipped:
+                self.stdout.write(f"Skipped {line}")
+        require_keys(exams, str(path))
+        return exams
+
+    def store(self, name: str, exams: list[Exam], visibility: str | None) -> str:
+        with self.bar("Storing", "exam") as progress:
+            collection, changes = import_into(name, exams, visibility, progress)
+        problems = [problem for exam in exams for problem in exam.problems]
+        return (
+            f"{name} (visible to {collection.visibility}): {len(exams):,} exams, {len(problems):,} problems, "
+            f"{sum(len(blanks_of(problem)) for problem in problems):,} blanks. Problems added: {changes.added:,}, "
+            f"changed: {changes.changed:,}, removed: {changes.removed:,}, unchanged: {changes.unchanged:,}."
+        )
+
+    @contextmanager
+    def bar(self, title: str, unit: str) -> Iterator[Progress]:
+        with tqdm(desc=title, unit=unit, delay=1, mininterval=0.5) as bar:
+
+            def show(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            yield show
+
+
+def name_of(path: Path) -> str:
+    return path.resolve().name if path.is_dir() else path.stem.removesuffix(".tar")

@@ -1,0 +1,27 @@
+"""How much is read. docs/importing.md states these figures."""
+
+from dataclasses import dataclass
+
+MB = 1024 * 1024
+WORDS_A_PASSAGE = 10_000
+CHARACTERS_A_PASSAGE = 100_000
+CHARACTERS_AN_OPTION = 2_000  # also a question, a heading or an exam's title
+CHARACTERS_A_NOTE = 10_000  # an explanation, a quotation, a source or a licence
+OPTIONS = 26
+BLANKS_A_PROBLEM = 100
+TYPED_CHARACTERS = 1_000_000  # plain text, Markdown and Word
+FILES = 100_000
+TABLE_ROWS = 200_000
+TABLE_COLUMNS = 200
+OFFICE_UNPACKED = 100 * MB  # Word and Excel files are archives too
+
+
+@dataclass(frozen=True)
+class Limits:
+    size: int  # of one file or archive, in bytes
+    unpacked: int  # of all that is read from a folder or archive
+    problems: int  # in one file
+
+
+ON_DISK = Limits(size=256 * MB, unpacked=512 * MB, problems=50_000)
+UPLOADED = Limits(size=10 * MB, unpacked=30 * MB, problems=2_000)

@@ -1,0 +1,166 @@
+"""Tables in CSV and xlsx: read as people save them, and written so that text stays text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from typing import Literal
+
+from todai_site.examfile.files import UTF8, decode
+from todai_site.examfile.limits import TABLE_COLUMNS, TABLE_ROWS
+from todai_site.examfile.messages import ExamError, NotAnExam, excerpt, fault, placed
+from todai_site.examfile.messages import gettext as _
+from todai_site.examfile.workbooks import Spoilt, read_sheets, write_sheet
+
+Kind = Literal["csv", "xlsx"]
+Value = str | int | float | None
+CONTENT_TYPES: dict[str, str] = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+HEADER_WITHIN = 50  # rows
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")  # what a spreadsheet would run, or what we guarded
+
+
+class _BadQuotes(ExamError):
+    pass
+
+
+@dataclass(frozen=True)
+class Row:
+    file: str
+    place: str  # "row 7", as the spreadsheet counts
+    cells: dict[str, str]  # by `column_name`
+
+    def error(self, cause: str) -> ExamError:
+        return fault(self.file, self.place, cause)
+
+    def text(self, column: str) -> str:
+        """Empty where the cell is, or where the table has no such column."""
+        value = self.cells.get(column, "")
+        if isinstance(value, Spoilt):
+            cause = _(
+                "the spreadsheet turned “%(column)s” into a date, a time or an error (%(value)s). "
+                "Format the cell as text and type it again"
+            )
+            raise self.error(cause % {"column": column, "value": value})
+        return value
+
+    def number(self, column: str) -> float | None:
+        """Takes a decimal point or comma, and full-width digits."""
+        text = unicodedata.normalize("NFKC", self.text(column)).removeprefix("'")
+        values = {"column": column, "value": excerpt(text)}
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+            raise self.error(_("the comma in “%(column)s” (%(value)s) may mark thousands or decimals") % values)
+        if text and not re.fullmatch(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", text):
+            raise self.error(_("“%(column)s” must be a number, not “%(value)s”") % values)
+        return float(text.replace(",", ".")) if text else None
+
+    def integer(self, column: str) -> int | None:
+        number = self.number(column)
+        if number is not None and not number.is_integer():
+            values = {"column": column, "value": excerpt(self.text(column))}
+            raise self.error(_("“%(column)s” must be a whole number, not “%(value)s”") % values)
+        return None if number is None else int(number)
+
+
+def column_name(heading: str) -> str:
+    """`Option 1`, `option_1` and `OPTION1` all give `option_1`."""
+    return "_".join(re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", heading).casefold()))
+
+
+def read_table(
+    data: bytes, name: str, required: Collection[str], *, encoding: str = UTF8, aliases: Mapping[str, str] | None = None
+) -> list[Row]:
+    """The filled rows under the header, which is the first row with the required columns, of every sheet with one."""
+    in_workbook = name.lower().endswith((".xlsx", ".xlsm")) or data.startswith(b"PK\x03\x04")
+    if in_workbook:
+        sheets = read_sheets(data, name)
+    else:
+        text = decode(data, name, encoding)
+        sheets = (("", _csv_rows(text, name, delimiter)) for delimiter in ",;\t|")
+    header = _Header(set(required), aliases or {})
+    rows: list[Row] = []
+    for sheet, lines in sheets:
+        numbered = enumerate(lines, 1)
+        if columns := header.find(numbered):
+            rows += _rows(name, sheet, columns, numbered, header)
+            if not in_workbook:
+                break
+    if header.lacking:
+        cause = _("no row names the columns %(required)s (missing: %(lacking)s)")
+        values = {"required": ", ".join(required), "lacking": ", ".join(c for c in required if c in header.lacking)}
+        raise (ExamError if len(header.lacking) == 1 else NotAnExam)(placed(name, cause % values))
+    return rows
+
+
+class _Header:
+    def __init__(self, required: set[str], aliases: Mapping[str, str]) -> None:
+        self.required, self.aliases = required, aliases
+        self.lacking = required  # in the row that came nearest
+
+    def names(self, cells: Sequence[str]) -> list[str]:
+        return [self.aliases.get(name, name) for name in map(column_name, cells)]
+
+    def find(self, lines: Iterator[tuple[int, list[str]]]) -> list[str] | None:
+        with suppress(_BadQuotes):  # as all quotes look under another delimiter than the file's own
+            for _number, cells in islice(lines, HEADER_WITHIN):
+                names = self.names(cells[:TABLE_COLUMNS])
+                lacking = self.required.difference(names)
+                self.lacking = min(self.lacking, lacking, key=len)
+                if not lacking:
+                    return names
+        return None
+
+
+def _rows(
+    name: str, sheet: str, columns: list[str], lines: Iterator[tuple[int, list[str]]], header: _Header
+) -> Iterator[Row]:
+    if twice := next((column for column in columns if column and columns.count(column) > 1), None):
+        raise fault(name, sheet, _("two columns are named “%(column)s”") % {"column": twice})
+    first = next(at for at, column in enumerate(columns) if column)
+    last = max(at for at, column in enumerate(columns) if column)
+    for number, cells in lines:
+        if number > TABLE_ROWS:
+            raise fault(name, _("the table has more than the limit of %(limit)s rows") % {"limit": TABLE_ROWS})
+        if not any(cells):
+            continue
+        if header.names(cells[first : first + 1]) == [columns[first]] and header.names(cells) == columns:
+            continue  # the header again
+        place = ", ".join(filter(None, [sheet, _("row %(number)s") % {"number": number}]))
+        if extra := next(filter(None, cells[last + 1 :]), None):
+            cause = _("“%(value)s” stands under no column name. In a CSV file, put quotes round text with a comma")
+            raise fault(name, place, cause % {"value": excerpt(extra)})
+        yield Row(name, place, {column: cell for column, cell in zip(columns, cells, strict=False) if column})
+
+
+def _csv_rows(text: str, name: str, delimiter: str) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True)
+    for number in count(1):
+        try:
+            yield [_unguarded(cell.strip()) for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error:
+            cause = _("a quotation mark is not closed, or text follows a closing one")
+            raise _BadQuotes(placed(name, _("row %(number)s") % {"number": number}, cause)) from None
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def write_table(header: Sequence[str], rows: Iterable[Sequence[Value]], kind: Kind = "csv") -> bytes:
+    """Numbers stay numbers, and no text becomes a formula. The CSV has the BOM by which Excel knows UTF-8."""
+    if kind == "xlsx":
+        return write_sheet(header, rows)
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in chain([header], rows)
+    )
+    return out.getvalue().encode(UTF8)

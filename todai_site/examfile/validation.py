@@ -1,0 +1,93 @@
+"""Pydantic's findings in plain words."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from todai_site.examfile.messages import excerpt, fault
+from todai_site.examfile.messages import gettext as _
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Located(dict[str, Any]):
+    """The fields of a problem or a blank, which know their place in the file, such as "row 7"."""
+
+    def __init__(self, place: str, /, **fields: Any) -> None:
+        super().__init__(fields)
+        self.place = place
+
+
+def parse_as(model: type[Model], data: Any, *places: str) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise fault(*places, *describe(error.errors()[0], data)) from None
+
+
+def describe(error: ErrorDetails, data: Any) -> list[str]:
+    """The places of an error in the data, from the widest inwards, and then its cause."""
+    places: list[str] = []
+    in_file, field = "", ""
+    steps: Sequence[str | int] = error["loc"]
+    for step in steps:
+        if isinstance(step, int):
+            data = data[step] if isinstance(data, list) and step < len(data) else None
+            in_file = data.place if isinstance(data, Located) else in_file
+            places.append(_item(field, step + 1, data))
+            field = ""
+        elif isinstance(data, dict) and step == data.get("type") and step not in data:
+            continue  # the tag of the union of problem types
+        else:
+            places += [f"“{field}”"] if field else []
+            data, field = data.get(step) if isinstance(data, dict) else None, excerpt(step)
+    return [in_file, *places, f"“{field}”" if field else "", _cause(error)]
+
+
+def _item(field: str, number: int, item: Any) -> str:
+    name = item.get("id") or item.get("label") if isinstance(item, dict) else None
+    name = excerpt(str(name or number), 80)
+    return {
+        "problems": _("problem %(id)s") % {"id": name},
+        "questions": _("question %(label)s") % {"label": name},
+        "blanks": _("blank %(label)s") % {"label": name},
+        "options": _("option %(number)s") % {"number": number},
+        "paragraphs": _("paragraph %(number)s") % {"number": number},
+        "turns": _("turn %(number)s") % {"number": number},
+    }.get(field) or (_("item %(number)s") % {"number": number} + (f" (“{field}”)" if field else ""))
+
+
+def _cause(error: ErrorDetails) -> str:
+    context = error.get("ctx", {})
+    match error["type"]:
+        case "missing":
+            return _("this is missing")
+        case "extra_forbidden":
+            return _("there is no such field; check its spelling")
+        case "string_too_short":
+            return _("this is empty")
+        case "string_too_long":
+            return _("this is longer than the limit of %(max_length)s characters") % context
+        case "too_short":
+            return _("there must be at least %(min_length)s") % context
+        case "too_long":
+            return _("there are more than the limit of %(max_length)s") % context
+        case "string_pattern_mismatch" | "string_unicode":
+            return _("this holds a character that is not text")
+        case "string_type":
+            return _("this must be text")
+        case "int_type":
+            return _("this must be a whole number, not %(value)s") % {"value": excerpt(repr(error["input"]))}
+        case "float_type" | "float_parsing" | "finite_number" | "greater_than_equal" | "less_than_equal":
+            return _("this must be a number from 0 to 10000")
+        case "list_type" | "tuple_type":
+            return _("this must be a list")
+        case "model_type" | "model_attributes_type" | "dict_type":
+            return _("this must be an object with named fields")
+        case "union_tag_invalid" | "union_tag_not_found":
+            return _("its type must be title, opinion or reading")
+        case "literal_error":
+            return _("this must be %(expected)s") % context
+    return error["msg"].removeprefix("Value error, ")
