@@ -1,11 +1,14 @@
 """The one settings file. Everything that an operator changes comes from the environment."""
 
 import secrets
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 from solvers.store import data_dir
@@ -16,20 +19,39 @@ env = environ.Env()
 PACKAGE_DIR = Path(__file__).parent
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+SECRET_FILE = DATA_DIR / "secret-key"
 
 
 def _kept_secret() -> str:
-    path = DATA_DIR / "secret-key"
-    with FileLock(DATA_DIR / "secret-key.lock"):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text()
+    with FileLock(f"{SECRET_FILE}.lock"):
+        if not SECRET_FILE.exists() or not SECRET_FILE.stat().st_size:
+            SECRET_FILE.touch(mode=0o600)
+            SECRET_FILE.write_text(secrets.token_urlsafe(50))
+        return SECRET_FILE.read_text()
 
 
 SECRET_KEY = env.str("TODAI_SECRET_KEY", "") or _kept_secret()
 DEBUG = env.bool("TODAI_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TODAI_ALLOWED_HOSTS", default=[])]
+
+# The address that people use. An https one means that a TLS proxy stands in front, and that its headers are true.
+SITE_URL = env.str("TODAI_SITE_URL", "").rstrip("/")
+_site = urlsplit(SITE_URL)
+if SITE_URL:
+    if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
+        raise ImproperlyConfigured("TODAI_SITE_URL must look like https://arena.example.org, with no path.")
+    ALLOWED_HOSTS.append(_site.hostname)
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+BEHIND_PROXY = _site.scheme == "https"
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+else:
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # over plain HTTP, browsers answer it with an error
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -50,6 +72,7 @@ INSTALLED_APPS = [
     "todai_site.operations",
 ]
 MIDDLEWARE = [
+    "todai_site.operations.middleware.visitor_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -63,7 +86,10 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
+    "todai_site.operations.middleware.Guard",
 ]
+GUEST_REQUEST_BYTES = 256 * 1024
+MEMBER_REQUEST_BYTES = 32 * 1024 * 1024
 ROOT_URLCONF = "todai_site.urls"
 TEMPLATES = [
     {
@@ -82,6 +108,9 @@ TEMPLATES = [
 
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": {**env.db(), "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+    # Without these, a server that vanishes without closing its connections blocks us for a quarter of an hour.
+    _patience = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
+    DATABASES["default"]["OPTIONS"] = {**_patience, **DATABASES["default"].get("OPTIONS", {})}
 else:
     DATABASES = {
         "default": {
@@ -107,11 +136,14 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 OPEN_SIGN_UP = env.bool("TODAI_OPEN_SIGN_UP", False)
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 # By name and address together, and for minutes only: a whole classroom shares one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 8
-AXES_COOLOFF_TIME = 0.1
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_CALLABLE = "todai_site.accounts.views.entering.locked_out"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
@@ -144,8 +176,14 @@ MEDIA_ROOT = Path(env.str("TODAI_STORAGE_DIR", "") or DATA_DIR / "storage")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "redacting": {"class": "todai_site.redaction.RedactingFormatter", "format": "%(asctime)s %(message)s"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Below ERROR these log addresses, and an invitation's address is a secret.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    # Below ERROR these log what any visitor can cause at will, such as a password typed in place of a name.
+    "loggers": {
+        **{name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes", "waitress.queue")},
+        "django.security": {"level": "CRITICAL"},
+    },
 }

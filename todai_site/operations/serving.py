@@ -11,7 +11,8 @@ from todai_site.runs.models import Configuration
 from todai_site.runs.robots import queue_in_advance, queue_lacking
 
 
-def fill_site() -> None:
+def fill_site() -> list[str]:
+    """Returns lines for the operator."""
     # After an upgrade, this is what marks the predictions of changed solvers as stale.
     for configuration in Configuration.objects.filter(solver__in=SOLVERS).exclude(revision=""):
         with suppress(SolverError):
@@ -21,3 +22,4 @@ def fill_site() -> None:
     queue_lacking(samples, list(PRESETS.values()))
     for collection in Collection.objects.shared():
         queue_in_advance(collection)
+    return []

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from todai_site.operations.health import healthz
 
 app_name = "operations"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("healthz", healthz, name="healthz")]

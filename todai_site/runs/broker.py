@@ -1,6 +1,7 @@
 """The Celery app, on Redis or on a SQLite file, and the hints that are sent through it."""
 
 import logging
+import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -23,8 +24,11 @@ _waiting = BoundedSemaphore(64)
 
 @cache
 def celery_app() -> Celery:
+    for variable in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL", "CELERY_RESULT_BACKEND"):
+        os.environ.pop(variable, None)  # another project's, which Celery would prefer to our settings
     app = Celery("todai", fixups=[])
     app.conf.update(
+        accept_content=["json"],
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
@@ -70,6 +74,16 @@ def hint(queue: str) -> None:
     """Tell one worker of this queue to look for a job."""
     if _waiting.acquire(blocking=False):
         _sender.submit(_send, queue)
+
+
+def answers() -> bool:
+    try:
+        with celery_app().connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            connection.default_channel.queue_declare(QUEUES[0])
+    except Exception:  # each transport has errors of its own
+        return False
+    return True
 
 
 def forget_consumed_messages() -> None:

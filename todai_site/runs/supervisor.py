@@ -5,15 +5,17 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import connection
 
-from todai_site.runs.models import Job, State, Worker
-from todai_site.runs.worker import new_name
+from todai_site.runs.jobs import retire
+from todai_site.runs.models import Worker
+from todai_site.runs.worker import DATABASE_ERRORS, new_name
 
 logger = logging.getLogger(__name__)
 
@@ -28,20 +30,23 @@ def _start(name: str) -> subprocess.Popen[bytes]:
 
 
 def _supervise(stop: threading.Event) -> None:
+    pause = 1.0
     while not stop.is_set():
-        name = new_name()
+        name, started = new_name(), time.monotonic()
         with _start(name) as child:
             while child.poll() is None and not stop.wait(0.1):
                 pass
             child.kill()  # nothing is lost: a job resumes from its last slice
-        with suppress(DatabaseError):
+        with suppress(*DATABASE_ERRORS):
             if stop.is_set():
-                Job.objects.filter(worker=name, state=State.RUNNING).update(state=State.QUEUED, tries=0)
-            Worker.objects.filter(name=name).delete()
+                retire(name)
+            else:  # the next worker takes up its job at once, and counts the try
+                Worker.objects.filter(name=name).delete()
         connection.close()
         if not stop.is_set():
             logger.warning("The worker stopped with status %s. Starting another.", child.returncode)
-            stop.wait(1)
+            pause = min(pause * 1.5, 30) if time.monotonic() - started < 30 else 1  # it may be unable to start at all
+            stop.wait(pause)
 
 
 @contextmanager

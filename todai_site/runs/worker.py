@@ -1,4 +1,4 @@
-"""A worker process: Celery's solo pool with one task, and a thread that keeps house."""
+"""A worker process: Celery's solo pool with one task, and threads that keep house."""
 
 import logging
 import os
@@ -7,11 +7,15 @@ import secrets
 import socket
 import threading
 import time
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 
+from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from solvers.scores import SolverError
@@ -29,8 +33,27 @@ HANDLERS = {
 }
 
 
+# Run once an hour. They are named by path because they belong to packages above this one.
+CHORES = ["todai_site.operations.chores:forget_the_unreachable"]
+DATABASE_ERRORS = (OperationalError, InterfaceError)  # away, locked or full
+
+
 def new_name() -> str:
     return f"{socket.gethostname()}-{secrets.token_hex(4)}"
+
+
+def alive_here() -> bool:
+    return Worker.objects.alive().filter(name__startswith=f"{socket.gethostname()}-").exists()
+
+
+def _once_the_database_allows(write: Callable[[Job, str], None], job: Job, cause: str) -> None:
+    """Only this process knows why the slice ended, so it waits until it can put that on record."""
+    while True:
+        try:
+            return write(job, cause)
+        except DATABASE_ERRORS:
+            connection.close()
+            time.sleep(1)
 
 
 def work_once(name: str, queues: Sequence[str]) -> bool:
@@ -43,12 +66,13 @@ def work_once(name: str, queues: Sequence[str]) -> bool:
     except jobs.JobLost:
         pass
     except (SolverError, ExamError) as error:
-        jobs.fail(job, str(error))
-    except (OperationalError, InterfaceError):
-        raise  # the database is away, which is no fault of the job: housekeeping requeues it
+        _once_the_database_allows(jobs.fail, job, str(error))
+    except DATABASE_ERRORS as error:
+        logger.warning("The database interrupted %s: %s", job, error)
+        _once_the_database_allows(jobs.try_again, job, f"The database could not store this job's results: {error}")
     except Exception as error:
         logger.exception("%s failed", job)
-        jobs.fail(job, f"{type(error).__name__}: {error}")
+        _once_the_database_allows(jobs.fail, job, f"{type(error).__name__}: {error}")
     return True
 
 
@@ -56,12 +80,18 @@ class WorkerProcess:
     def __init__(self, name: str, queues: Sequence[str]) -> None:
         self.name, self.queues = name, queues
         self.busy = threading.Lock()
+        self.stopping = threading.Event()
+        self.last_beat = self.beating_since = time.time()  # the wall clock, which also runs while a laptop sleeps
+        self.chores_due = 0.0
 
     def work(self) -> None:
         with self.busy:
-            close_old_connections()
-            if work_once(self.name, self.queues):
-                self.hint_if_jobs_wait()
+            try:
+                close_old_connections()
+                if work_once(self.name, self.queues):
+                    self.hint_if_jobs_wait()
+            except DATABASE_ERRORS as error:  # housekeeping hints again when the database is back
+                logger.warning("The database cannot be used: %s", error)
 
     def hint_if_jobs_wait(self) -> None:
         if job := jobs.waiting(self.queues).only("priority").first():
@@ -69,30 +99,46 @@ class WorkerProcess:
 
     def beat(self) -> None:
         Worker.objects.update_or_create(
-            name=self.name, defaults={"queues": ",".join(self.queues), "seen": timezone.now()}
+            name=self.name, defaults={"queues": ",".join(self.queues), "seen": timezone.now}
         )
+        now = time.time()
+        if now - self.last_beat > settings.WORKER_TIMEOUT / 2:
+            self.beating_since = now
+        self.last_beat = now
+
+    def workers_presumed_alive(self) -> QuerySet[Worker]:
+        """An outage silences everyone, so silence means death only after a spell in which we could be heard."""
+        now, spell = time.time(), settings.WORKER_TIMEOUT / 2
+        heard = now - self.beating_since > spell and now - self.last_beat < spell
+        return Worker.objects.alive() if heard else Worker.objects.all()
 
     def tidy(self) -> None:
-        jobs.requeue_from_dead_workers()
+        jobs.requeue_unless_held_by(self.workers_presumed_alive())
         jobs.finish_runs()
-        Worker.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
-        broker.forget_consumed_messages()
         if self.busy.acquire(blocking=False):
             try:
                 jobs.requeue(Job.objects.filter(worker=self.name))
                 self.hint_if_jobs_wait()  # the broker may have lost the hints
             finally:
                 self.busy.release()
+        broker.forget_consumed_messages()
+        if time.time() > self.chores_due:
+            self.chores_due = time.time() + 3600
+            self.do_chores()
 
-    def keep_house(self) -> None:
-        while True:
+    def do_chores(self) -> None:
+        Worker.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
+        for chore in CHORES:
+            pkgutil.resolve_name(chore)()
+
+    def repeat(self, duty: Callable[[], None]) -> None:
+        while not self.stopping.is_set():
             try:
                 close_old_connections()
-                self.beat()
-                self.tidy()
+                duty()
             except Exception as error:  # this thread must outlive any outage
                 logger.warning("Housekeeping failed, and will be tried again: %s", error)
-            time.sleep(min(3.0, settings.WORKER_TIMEOUT / 5))
+            self.stopping.wait(min(3.0, settings.WORKER_TIMEOUT / 5))
 
     def run(self) -> None:
         app = broker.celery_app()
@@ -102,21 +148,29 @@ class WorkerProcess:
             self.work()
 
         self.beat()
-        threading.Thread(target=self.keep_house, daemon=True).start()
+        for duty in (self.beat, self.tidy):  # apart, so that slow tidying never looks like death
+            threading.Thread(target=self.repeat, args=[duty], daemon=True).start()
+        # Celery warns root of messages that carry code. Ours are JSON, and the one task takes no arguments.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
         quiet = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True, "quiet": True}
         try:
             # Solo, because CUDA does not survive a fork.
             app.Worker(pool_cls="solo", queues=self.queues, hostname=self.name, loglevel="ERROR", **quiet).start()
         finally:
-            Worker.objects.filter(name=self.name).delete()
+            self.stopping.set()
+            with suppress(*DATABASE_ERRORS):
+                Worker.objects.filter(name=self.name).delete()
 
 
-def exit_with_parent() -> None:
+def exit_with_parent(name: str) -> None:
     """The parent holds our standard input open, so it closes even when the parent is killed."""
 
     def watch() -> None:
         while os.read(0, 1):
             pass
+        threading.Timer(2, os._exit, [0]).start()  # in case the database hangs
+        with suppress(*DATABASE_ERRORS):
+            jobs.retire(name)
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -1,31 +1,77 @@
 import signal
+import socket
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
+from todai_site.accounts.links import first_owner_path
+from todai_site.accounts.models import owner
 from todai_site.commands import SiteCommand
+from todai_site.operations.network import is_loopback, local_addresses, url_host
 from todai_site.operations.serving import fill_site
 from todai_site.runs.supervisor import child_worker
+
+NO_OWNER = (
+    "The site opens to the network only once it has an owner. "
+    "Start it without --host first, and create the owner with the link that it prints."
+)
+PLAIN_HTTP = (
+    "Warning: this is plain HTTP. Others on this network can read passwords and answers on their way, "
+    "so use it only on a network that you trust, with passwords that are used nowhere else."
+)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        address = socket.getaddrinfo(host, None, family, socket.SOCK_STREAM)[0][4][0]
+        if not is_loopback(str(address)) and not owner():
+            raise CommandError(NO_OWNER)
+        return socket.create_server((address, port), family=family)
+    except (OSError, OverflowError, UnicodeError) as error:
+        hint = 'Try another port: --port 8080, or make run ARGS="--port 8080".'
+        raise CommandError(f"Cannot listen on {host}:{port}: {error}. {hint}") from None
 
 
 class Command(SiteCommand):
     help = "Start the site and a worker."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to the local network")
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
-        try:
-            server = create_server(get_wsgi_application(), host=host, port=port, threads=8)
-        except OSError as error:
-            raise CommandError(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from None
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        fill_site()
-        with child_worker():
-            self.stdout.write(f"Todai Arena is at http://{host}:{port}/ (Ctrl-C stops it)")
-            self.stdout.flush()
-            server.run()
+        with suppress(KeyboardInterrupt), _listen(host, port) as listener:
+            lines = self.open_at(host, *listener.getsockname()[:2]) + fill_site()
+            server = create_server(
+                get_wsgi_application(),
+                sockets=[listener],
+                threads=8,
+                connection_limit=500,  # each browser keeps several open
+                channel_timeout=30,
+                max_request_body_size=settings.MEMBER_REQUEST_BYTES,
+                clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
+            )
+            with child_worker():
+                self.stdout.write("\n".join(lines))
+                self.stdout.flush()
+                server.run()
+
+    def open_at(self, host: str, bound: str, port: int) -> list[str]:
+        """Lets the site answer to its addresses, and returns what to tell the operator."""
+        hosts = [url_host(address) for address in local_addresses(bound)]
+        settings.ALLOWED_HOSTS += [*hosts, url_host(host)]
+        urls = [settings.SITE_URL] if settings.SITE_URL else [f"http://{name}:{port}" for name in hosts]
+        lines = [f"Todai Arena is at {' and '.join(f'{url}/' for url in urls)} (Ctrl-C stops it)"]
+        if not is_loopback(bound):
+            settings.SITE_URL = urls[0]
+            lines += [] if settings.BEHIND_PROXY else [PLAIN_HTTP]
+        if path := first_owner_path():
+            lines.append(f"To import exams and invite students, create the owner's account at {urls[0]}{path}")
+        return lines

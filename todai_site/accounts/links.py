@@ -1,0 +1,25 @@
+"""Addresses that are handed to a person and let them in."""
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from todai_site.accounts.models import Invitation, owner
+
+
+def first_owner_path() -> str | None:
+    """Until there is an owner, the link that creates one."""
+    return None if owner() else Invitation.objects.get_or_create(makes_owner=True)[0].get_absolute_url()
+
+
+def reset_path(user: User) -> str:
+    uid = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("accounts:reset", args=[uid, default_token_generator.make_token(user)])
+
+
+def for_other_devices(request: HttpRequest, path: str) -> str:
+    """The owner may be browsing at 127.0.0.1, which on a student's phone is the phone."""
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

@@ -1,0 +1,63 @@
+"""Everything that the site holds about one person: handing it over, and erasing it."""
+
+from typing import Any
+
+from axes.utils import reset as forget_failed_logins
+from django.db import transaction
+
+from todai_site.exams.models import Collection, Exam, Problem
+from todai_site.exams.storing import load_exam
+from todai_site.practice.models import Attempt, Person
+from todai_site.runs.models import Prediction
+
+
+def _attempt(attempt: Attempt) -> dict[str, Any]:
+    answers = attempt.answers.order_by("pk").values_list("problem__code", "label", "choice", "seconds", "first_try")
+    return {
+        "collection": attempt.exam.collection.name,
+        "exam": attempt.exam.code,
+        "started": attempt.started,
+        "deadline": attempt.deadline,
+        "submitted": attempt.submitted,
+        "answers": [
+            dict(zip(("problem", "label", "choice", "seconds", "first_try"), row, strict=True)) for row in answers
+        ],
+    }
+
+
+def export(person: Person) -> dict[str, Any]:
+    """Choices without marks: a mark would give away the key of an exam that is still open."""
+    user = person.user
+    own_exams = Exam.objects.filter(collection__private_to=user) if user else []
+    return {
+        "account": user and {"username": user.username, "joined": user.date_joined, "last_login": user.last_login},
+        "nickname": person.nickname,
+        "ranked": person.ranked,
+        "attempts": [_attempt(row) for row in person.attempts.select_related("exam__collection").order_by("started")],
+        "answers_seen": [
+            {"exam": unlock.exam.code, "problem": unlock.code, "when": unlock.created}
+            for unlock in person.unlocks.select_related("exam")
+        ],
+        "reports": [
+            {"exam": r.problem.exam.code, "problem": r.problem.code, "label": r.label, "comment": r.comment}
+            for r in person.reports.select_related("problem__exam")
+        ],
+        "own_exams": [load_exam(exam).model_dump(mode="json", exclude_none=True) for exam in own_exams],
+    }
+
+
+@transaction.atomic
+def erase(person: Person) -> None:
+    """The owner's account stays: without it, the link that makes an owner would work again."""
+    user = person.user
+    person.delete()
+    if user is None:
+        return
+    own = Collection.objects.filter(private_to=user)
+    # A prediction quotes words of its problem, and is tied to it only by a hash.
+    quoting = Prediction.objects.filter(digest__in=Problem.objects.filter(exam__collection__in=own).values("digest"))
+    quoting.exclude(digest__in=Problem.objects.exclude(exam__collection__in=own).values("digest")).delete()
+    own.delete()
+    forget_failed_logins(username=user.username)
+    if not user.is_superuser:
+        user.delete()
