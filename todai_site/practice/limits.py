@@ -3,7 +3,6 @@
 import ipaddress
 from datetime import datetime, timedelta
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -21,10 +20,8 @@ OPEN_REPORTS_PER_GUEST = 10
 OPEN_REPORTS_PER_MEMBER = 100
 
 
-class LimitReached(PermissionDenied):
+class LimitReached(Exception):
     """Its message is shown to the visitor."""
-
-    for_visitor = True
 
 
 def network_of(request: HttpRequest) -> str:

@@ -100,6 +100,7 @@ class Answer(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["attempt", "problem", "label"], name="one_answer_a_blank"),)
+        indexes = (models.Index(fields=["problem", "first_try"]),)
 
     def __str__(self) -> str:
         return f"{self.problem}/{self.label}"

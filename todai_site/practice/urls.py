@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from todai_site.practice.views import home, reporting, reviewing, sitting
 
 app_name = "practice"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", home.front, name="front"),
+    path("progress/", home.progress, name="progress"),
+    path("progress/missed/", home.missed, name="missed"),
+    path("exams/<int:pk>/start/", sitting.start, name="start"),
+    path("exams/<int:pk>/reveal/", reviewing.reveal, name="reveal"),
+    path("exams/<int:pk>/answers/", reviewing.answers, name="answers"),
+    path("attempts/<uuid:attempt_id>/", sitting.sit, name="sit"),
+    path("attempts/<uuid:attempt_id>/save/", sitting.save, name="save"),
+    path("attempts/<uuid:attempt_id>/submit/", sitting.submit, name="submit"),
+    path("attempts/<uuid:attempt_id>/discard/", sitting.discard, name="discard"),
+    path("attempts/<uuid:attempt_id>/review/", reviewing.review, name="review"),
+    path("problems/<int:problem_id>/report/", reporting.report, name="report"),
+    path("reports/", reporting.open_reports, name="reports"),
+    path("reports/<int:problem_id>/close/", reporting.close_reports, name="close-reports"),
+]

@@ -21,6 +21,7 @@ class Field(NamedTuple):
     """The form field of one blank."""
 
     name: str
+    label: str
     choice: int | None
 
 

@@ -1,0 +1,32 @@
+"""Steps that the browser tests share."""
+
+from playwright.sync_api import expect
+
+PHONE = {"width": 390, "height": 844}
+
+
+def open_sample(page, title="Sample 1:"):
+    page.goto("/exams/?collection=samples")
+    page.get_by_role("link", name=title).click()
+
+
+def start_sample(page, minutes=None):
+    open_sample(page)
+    if minutes:
+        page.get_by_label("Against the clock").check()
+        page.get_by_label("Minutes").fill(str(minutes))
+    page.get_by_role("button", name="Start the exam").click()
+    expect_saved(page)
+
+
+def expect_saved(page):
+    expect(page.get_by_text("✓ Saved")).to_be_visible()
+
+
+def option(page, label, number):
+    return page.locator(f"[data-label='{label}'] input[value='{number}']")
+
+
+def submit_anyway(page):
+    page.get_by_role("button", name="Submit answers").click()
+    page.get_by_role("button", name="Submit anyway").click()

@@ -1,0 +1,56 @@
+from collections.abc import Iterable, Mapping
+
+from django import forms
+from django.core.exceptions import BadRequest
+
+from todai_site.exams.models import Exam, Problem
+from todai_site.practice.models import Answer, Report
+from todai_site.practice.paper import suggested_minutes
+from todai_site.practice.sitting import Choice, now_ms
+
+MAX_MINUTES = 600
+
+
+class ScopeForm(forms.Form):
+    """A whole exam or one of its problems, and a clock: the suggested one, or so many minutes."""
+
+    problem = forms.IntegerField(required=False)
+    timed = forms.BooleanField(required=False)
+    minutes = forms.IntegerField(required=False, min_value=1, max_value=MAX_MINUTES)
+
+    def problems(self, exam: Exam) -> list[Problem]:
+        """Empty if the problem has been edited since the page was loaded."""
+        if not self.is_valid():
+            raise BadRequest
+        problems = Problem.objects.current().filter(exam=exam)
+        pk = self.cleaned_data["problem"]
+        return list(problems if pk is None else problems.filter(pk=pk))
+
+    def time_limit(self, problems: list[Problem]) -> int | None:
+        if not self.cleaned_data["timed"]:
+            return None
+        return self.cleaned_data["minutes"] or suggested_minutes(problems)
+
+
+class ReportForm(forms.ModelForm[Report]):
+    class Meta:
+        model = Report
+        fields = ("label", "comment")
+
+
+def read_choices(data: Mapping[str, str], answers: Iterable[Answer]) -> dict[int, Choice]:
+    """By answer id. The script sends the time of each choice. A plain form does not, and its empty fields erase
+    nothing, since another tab may have filled them."""
+    now, choices = now_ms(), {}
+    for answer in answers:
+        option, at = data.get(answer.field_name), data.get(f"{answer.field_name}-at")
+        if option is None or not (option or at):
+            continue
+        try:
+            choice = Choice(int(option) if option else None, min(max(int(at or now), 0), now))
+        except ValueError:
+            raise BadRequest from None
+        if choice.option is not None and not 1 <= choice.option <= answer.options:
+            raise BadRequest
+        choices[answer.pk] = choice
+    return choices

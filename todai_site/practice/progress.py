@@ -1,0 +1,169 @@
+"""What a person has done, and should do next. Accuracy, wins and losses count first tries alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from solvers.problems import PROBLEM_TYPES
+from todai_site.examfile.grading import Marks, Totals, grade, total
+from todai_site.exams.models import Exam, Problem, Visitor
+from todai_site.practice.models import Answer, Attempt, Person, Unlock
+from todai_site.practice.review import Choices, Outcome, outcome
+from todai_site.practice.sitting import close_overdue
+from todai_site.runs.robots import ROBOTS, Robot
+
+DAYS_SHOWN = 10
+WEAK_BELOW = 0.8  # share of blanks right
+
+
+@dataclass
+class Try:
+    """One problem of one submitted attempt."""
+
+    attempt: Attempt
+    problem: Problem
+    first: bool
+    choices: Choices = field(default_factory=dict)
+
+    @cached_property
+    def marks(self) -> Marks:
+        return grade(self.problem.key, self.choices)
+
+
+class Result(NamedTuple):
+    attempt: Attempt
+    tries: list[Try]
+
+    @property
+    def totals(self) -> Totals:
+        return _total(self.tries)
+
+    @property
+    def retry(self) -> bool:
+        return not any(each.first for each in self.tries)
+
+
+class Accuracy(NamedTuple):
+    type: str
+    overall: Totals
+    days: list[tuple[date, Totals]]
+
+
+class Suggestion(NamedTuple):
+    reason: Literal["unfinished", "weak", "missed", "new", "nothing left"]
+    attempt: Attempt | None = None
+    problem: Problem | None = None
+    accuracy: Accuracy | None = None
+
+
+def _total(tries: Iterable[Try]) -> Totals:
+    return total(each.marks for each in tries)
+
+
+class Progress:
+    """Over the exams that the visitor may see, or over one of them."""
+
+    def __init__(self, person: Person | None, user: Visitor, exam: Exam | None = None) -> None:
+        self.person, self.user = person, user
+        attempts = person.attempts.all() if person else Attempt.objects.none()
+        close_overdue(attempts)
+        self.attempts = attempts.filter(exam__in=[exam] if exam else Exam.objects.visible_to(user))
+
+    @cached_property
+    def unfinished(self) -> list[Attempt]:
+        return list(self.attempts.filter(submitted=None).select_related("exam").order_by("-started"))
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """The newest first."""
+        attempts = self.attempts.exclude(submitted=None).select_related("exam").order_by("-submitted")
+        answers = Answer.objects.filter(attempt__in=attempts.values("pk")).order_by("pk")
+        problems = Problem.objects.filter(pk__in=answers.values("problem")).defer("content_data").in_bulk()
+        by_id = {attempt.pk: attempt for attempt in attempts}
+        tries: dict[Attempt, dict[int, Try]] = {attempt: {} for attempt in attempts}
+        for pk, problem, label, choice, first in answers.values_list(
+            "attempt", "problem", "label", "choice", "first_try"
+        ):
+            if pk in by_id and problem in problems:  # else it was submitted a moment ago
+                tries[by_id[pk]].setdefault(problem, Try(by_id[pk], problems[problem], first)).choices[label] = choice
+        return [Result(attempt, list(each.values())) for attempt, each in tries.items()]
+
+    @cached_property
+    def first_tries(self) -> list[Try]:
+        return [each for result in self.results for each in result.tries if each.first and each.marks.right]
+
+    @cached_property
+    def latest(self) -> dict[tuple[int, str], Try]:
+        """The last try at each problem, by exam and problem code, the newest first."""
+        latest: dict[tuple[int, str], Try] = {}
+        for result in self.results:
+            for each in result.tries:
+                latest.setdefault((each.problem.exam_id, each.problem.code), each)
+        return latest
+
+    @cached_property
+    def missed(self) -> list[tuple[Try, int]]:
+        """Each last try that fell short of full credit, with the id of its problem as that stands today."""
+        short = {key: each for key, each in self.latest.items() if each.marks.right and not each.marks.full_credit}
+        problems = Problem.objects.current().filter(exam__in={exam for exam, _ in short})
+        current = {(exam, code): pk for exam, code, pk in problems.values_list("exam", "code", "pk")}
+        return [(each, current[key]) for key, each in short.items() if key in current]
+
+    @cached_property
+    def accuracies(self) -> list[Accuracy]:
+        days: dict[str, dict[date, list[Try]]] = {kind: defaultdict(list) for kind in PROBLEM_TYPES}
+        for each in reversed(self.first_tries):
+            days[each.problem.type][timezone.localdate(each.attempt.submitted)].append(each)
+        return [
+            Accuracy(
+                kind,
+                _total(each for tries in by_day.values() for each in tries),
+                [(day, _total(tries)) for day, tries in by_day.items()][-DAYS_SHOWN:],
+            )
+            for kind, by_day in days.items()
+            if by_day
+        ]
+
+    def record_against(self, robot: Robot) -> Counter[Outcome]:
+        """A game is an attempt's first tries, once the robot has answered them too."""
+        predictions = robot.predictions([each.problem for each in self.first_tries])
+        games = defaultdict(list)
+        for each in self.first_tries:
+            games[each.attempt].append(each)
+        return Counter(
+            outcome(_total(game), total(grade(t.problem.key, predictions[t.problem.pk].choices) for t in game))
+            for game in games.values()
+            if all(each.problem.pk in predictions for each in game)
+        )
+
+    @property
+    def records(self) -> list[tuple[Robot, Counter[Outcome]]]:
+        return [(robot, self.record_against(robot)) for robot in ROBOTS.values()]
+
+    def _unseen(self, **conditions: str) -> Problem | None:
+        """From the collection last practised, while that has any."""
+        seen = Unlock.objects.filter(person=self.person, exam=OuterRef("exam"), code=OuterRef("code"))
+        unseen = Problem.objects.current().visible_to(self.user).filter(~Exists(seen), **conditions)
+        familiar = (
+            unseen.filter(exam__collection=self.results[0].attempt.exam.collection_id) if self.results else unseen
+        )
+        return familiar.first() or unseen.first()
+
+    @cached_property
+    def suggestion(self) -> Suggestion:
+        if self.unfinished:
+            return Suggestion("unfinished", attempt=self.unfinished[0])
+        for accuracy in sorted(self.accuracies, key=lambda each: each.overall.correct / each.overall.blanks):
+            weak = accuracy.overall.correct < WEAK_BELOW * accuracy.overall.blanks
+            if weak and (problem := self._unseen(type=accuracy.type)):
+                return Suggestion("weak", problem=problem, accuracy=accuracy)
+        if self.missed:
+            return Suggestion("missed", problem=Problem.objects.get(pk=self.missed[-1][1]))
+        problem = self._unseen()
+        return Suggestion("new", problem=problem) if problem else Suggestion("nothing left")
