@@ -1,11 +1,11 @@
 """Finding exams."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.db.models import Exists, OuterRef, Prefetch, Q
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from solvers.problems import PROBLEM_TYPES
@@ -65,7 +65,7 @@ class Card:
 
 
 def opening(problem: Problem) -> str:
-    return Truncator(" ".join(problem.content.parts[:3])).chars(110)
+    return textwrap.shorten(" ".join(problem.content.parts[:3])[:200], 100, placeholder=" …")
 
 
 def cards(exam_ids: list[int]) -> list[Card]:

@@ -81,6 +81,9 @@ form.addEventListener("click", (event) => {
   if (gap) {
     event.preventDefault();
     reach(section, document.getElementById(gap.hash.slice(1)));
+    const panel = section.querySelector(".panel").getBoundingClientRect();
+    const { bottom, left } = gap.getBoundingClientRect();
+    if (left > panel.left && bottom > innerHeight * 0.45) scrollBy(0, bottom - innerHeight * 0.45);
   } else if (event.target.matches(".peek")) {
     reach(section, blanks.find(({ element, field }) => section.contains(element) && !field.value)?.element);
   } else if (event.target.matches(".unpeek")) {
