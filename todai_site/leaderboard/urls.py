@@ -1,4 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from todai_site.leaderboard.views import boards, details
 
 app_name = "leaderboard"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("leaderboard/", boards.index, name="index"),
+    path("leaderboard/<path:name>/", boards.board, name="board"),
+    path("results/<int:pk>/board.<slug:suffix>", boards.export, name="export"),
+    path("results/<int:pk>/rows/<slug:id>/", details.row, name="row"),
+    path("results/<int:pk>/compare/", details.compare, name="compare"),
+    path("results/<int:pk>/analysis/", details.analysis, name="analysis"),
+    path("items/<int:pk>/", details.item, name="item"),
+]

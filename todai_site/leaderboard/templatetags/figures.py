@@ -1,0 +1,38 @@
+"""Figures as pages, charts and exports print them."""
+
+import numpy as np
+from django.template import Library
+
+from todai_site.leaderboard.stats import Estimate
+
+register = Library()
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+@register.filter
+def between(estimate: Estimate | None) -> str:
+    return "–" if estimate is None else f"{estimate.low * 100:.1f}–{estimate.high:.1%}"
+
+
+@register.filter
+def points(change: float) -> str:
+    return f"{change * 100:+.1f}".replace("-", "−")
+
+
+@register.filter
+def points_between(estimate: Estimate) -> str:
+    return f"[{points(estimate.low)}, {points(estimate.high)}]"
+
+
+@register.filter
+def seconds(time: float | None) -> str:
+    return "–" if time is None else np.format_float_positional(time, precision=2, fractional=False, trim="-")
+
+
+@register.filter
+def plain(number: float) -> str:
+    return np.format_float_positional(float(number), precision=1, trim="-")

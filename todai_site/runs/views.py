@@ -1,0 +1,105 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from solvers.presets import preset
+from solvers.scores import SolverError
+from todai_site.permissions import staff_only
+from todai_site.runs import launching
+from todai_site.runs.forms import GridForm, RunForm, preset_names, value_text
+from todai_site.runs.models import Run
+from todai_site.runs.overview import Batch, batch_keys, batches, exported, latest_tries, queue_status, visible_runs
+
+PAGE = 25
+
+
+def _runs_of(request: HttpRequest, pk: int | None = None, sweep: int | None = None) -> QuerySet[Run]:
+    runs = visible_runs(request.user)
+    runs = runs.filter(pk=pk) if sweep is None else latest_tries(runs.filter(sweep__pk=sweep))
+    if not runs:
+        raise Http404
+    return runs
+
+
+def _index(request: HttpRequest, form: RunForm) -> HttpResponse:
+    runs = visible_runs(request.user)
+    page = Paginator(batch_keys(runs), PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "batches": batches(runs, list(page)), "queue": queue_status(), "form": form}
+    return render(request, "runs/index.html", context)
+
+
+def index(request: HttpRequest) -> HttpResponse:
+    return _index(request, RunForm(initial=request.GET.dict(), label_suffix=""))
+
+
+@staff_only
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    form = RunForm(request.POST, label_suffix="")
+    if form.is_valid():
+        data = form.cleaned_data
+        try:
+            [run] = launching.start_runs(data["collection"], [preset(data["preset"])], fresh=data["fresh"])
+            return redirect("runs:run", run.pk)
+        except SolverError as error:
+            form.add_error(None, str(error))
+    return _index(request, form)
+
+
+@staff_only
+def grid(request: HttpRequest) -> HttpResponse:
+    name = request.GET.get("preset", "title-similarity")
+    if name not in preset_names():
+        raise Http404
+    form = GridForm(preset(name), request.POST or None)
+    # The start button carries the count that was shown, so a grid that has changed since is counted again.
+    if form.is_valid() and request.POST.get("start") == str(len(form.configs)):
+        try:
+            runs = launching.start_runs(form.cleaned_data["collection"], form.configs, sweep=form.cleaned_data["name"])
+            return redirect("runs:sweep", runs[0].sweep_id)
+        except SolverError as error:
+            form.add_error(None, str(error))
+    return render(request, "runs/grid.html", {"form": form, "preset": name, "presets": preset_names()})
+
+
+def run(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(visible_runs(request.user), pk=pk)
+    parameters = {name: value_text(value) for name, value in run.configuration.parameters.items()}
+    context = {"run": run, "batch": Batch([run]), "parameters": sorted(parameters.items()), "queue": queue_status()}
+    return render(request, "runs/run.html", context)
+
+
+def sweep(request: HttpRequest, sweep: int) -> HttpResponse:
+    runs = list(_runs_of(request, sweep=sweep))
+    context = {"sweep": runs[0].sweep, "batch": Batch(runs), "queue": queue_status()}
+    return render(request, "runs/sweep.html", context)
+
+
+def configuration(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(visible_runs(request.user), pk=pk)
+    return JsonResponse(
+        exported(run.configuration) | {"revision": run.revision},
+        json_dumps_params={"indent": 2},
+        headers={"Content-Disposition": f'attachment; filename="run-{run.pk}.json"'},
+    )
+
+
+@staff_only
+@require_POST
+def cancel(request: HttpRequest, pk: int | None = None, sweep: int | None = None) -> HttpResponse:
+    launching.cancel(_runs_of(request, pk, sweep))
+    return redirect("runs:sweep", sweep) if sweep else redirect("runs:run", pk)
+
+
+@staff_only
+@require_POST
+def retry(request: HttpRequest, pk: int | None = None, sweep: int | None = None) -> HttpResponse:
+    try:
+        for stopped in Batch(list(_runs_of(request, pk, sweep))).to_retry:
+            pk = launching.retry(stopped).pk
+    except SolverError as error:
+        messages.error(request, str(error))
+    return redirect("runs:sweep", sweep) if sweep else redirect("runs:run", pk)
