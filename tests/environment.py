@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+for variable in [name for name in os.environ if name.startswith("TODAI_")]:
+    del os.environ[variable]
 os.environ["TODAI_DATA_DIR"] = tempfile.mkdtemp(prefix="todai-test-")
 os.environ["TODAI_FETCH_MODELS"] = "0"
 # Playwright keeps an event loop in the test's thread, which Django would take for async code.

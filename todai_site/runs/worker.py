@@ -10,7 +10,6 @@ import time
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import timedelta
 
 from celery.exceptions import SecurityWarning
 from django.conf import settings
@@ -33,8 +32,11 @@ HANDLERS = {
 }
 
 
-# Run once an hour. They are named by path because they belong to packages above this one.
-CHORES = ["todai_site.operations.chores:forget_the_unreachable"]
+# With the seconds between two turns. They are named by path because they belong to packages above this one.
+CHORES = {
+    "todai_site.practice.sitting:close_overdue": 0,
+    "todai_site.operations.chores:forget_the_unreachable": 3600,
+}
 DATABASE_ERRORS = (OperationalError, InterfaceError)  # away, locked or full
 
 
@@ -82,7 +84,7 @@ class WorkerProcess:
         self.busy = threading.Lock()
         self.stopping = threading.Event()
         self.last_beat = self.beating_since = time.time()  # the wall clock, which also runs while a laptop sleeps
-        self.chores_due = 0.0
+        self.chores_due = dict.fromkeys(CHORES, 0.0)
 
     def work(self) -> None:
         with self.busy:
@@ -122,14 +124,12 @@ class WorkerProcess:
             finally:
                 self.busy.release()
         broker.forget_consumed_messages()
-        if time.time() > self.chores_due:
-            self.chores_due = time.time() + 3600
-            self.do_chores()
 
     def do_chores(self) -> None:
-        Worker.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
-        for chore in CHORES:
-            pkgutil.resolve_name(chore)()
+        for chore, seconds in CHORES.items():
+            if time.time() > self.chores_due[chore]:
+                self.chores_due[chore] = time.time() + seconds
+                pkgutil.resolve_name(chore)()
 
     def repeat(self, duty: Callable[[], None]) -> None:
         while not self.stopping.is_set():
@@ -148,7 +148,7 @@ class WorkerProcess:
             self.work()
 
         self.beat()
-        for duty in (self.beat, self.tidy):  # apart, so that slow tidying never looks like death
+        for duty in (self.beat, self.tidy, self.do_chores):  # apart, so that a slow one never looks like death
             threading.Thread(target=self.repeat, args=[duty], daemon=True).start()
         # Celery warns root of messages that carry code. Ours are JSON, and the one task takes no arguments.
         warnings.filterwarnings("ignore", category=SecurityWarning)

@@ -1,0 +1,73 @@
+"""What tests do inside a running site, through `Site.call`."""
+
+from django.db import connection
+
+from solvers.answering import solve
+from solvers.presets import preset
+from tests.factories import exam_data, make_collection
+from tests.processes import wait_for
+from todai_site.exams.models import Collection
+from todai_site.practice.models import Answer
+from todai_site.runs.broker import TASK, celery_app
+from todai_site.runs.launching import start_runs
+from todai_site.runs.models import BATCH, UNFINISHED, Job, Prediction, Run, State, Worker
+
+
+def make_exams(name, count):
+    exams = [exam_data(f"{name}-{number}") for number in range(count)]
+    for exam in exams:
+        opinion, reading, title = exam["problems"]
+        opinion["turns"][0]["text"] += f" ({exam['id']})"
+        reading["paragraphs"][0] = title["paragraphs"][0] = f"This is exam {exam['id']}."
+    return make_collection(name, exams)
+
+
+def start_sweep(name, exams, seeds):
+    configs = [preset("random").changed({"seed": seed}) for seed in seeds]
+    return [run.pk for run in start_runs(make_exams(name, exams), configs, sweep=name)]
+
+
+def wait_for_workers(count):
+    wait_for(lambda: Worker.objects.alive().count() >= count)
+
+
+def wait_until_idle():
+    wait_for(lambda: not Job.objects.filter(state__in=UNFINISHED).exists(), 240)
+
+
+def _is_complete(run):
+    problems = list(run.problems())
+    expected = solve(run.configuration.config, [problem.content for problem in problems])
+    stored = Prediction.objects.filter(configuration=run.configuration, digest__in=[p.digest for p in problems])
+    return run.done == run.total == len(problems) == stored.count() and dict(
+        stored.values_list("digest", "answers")
+    ) == {problem.digest: solution.answers for problem, solution in zip(problems, expected, strict=True)}
+
+
+def outcomes(ids):
+    """Once the runs have ended: their errors, and "correct" for each that equals what the solver says here."""
+    runs = Run.objects.filter(pk__in=ids).order_by("pk")
+    wait_for(lambda: not runs.filter(state__in=UNFINISHED).exists())
+    wait_for(lambda: not Job.objects.filter(runs__in=ids, state__in=UNFINISHED).exists())
+    return ["correct" if run.state == State.DONE and _is_complete(run) else f"{run.state}: {run.error}" for run in runs]
+
+
+def deliver_again(times):
+    """Sends one message, with one id, so many times."""
+    for _ in range(times):
+        celery_app().send_task(TASK, task_id="the-same", queue=BATCH)
+
+
+def empty_the_write_ahead_log():
+    """So that SQLite's next write needs room on the disk."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def sample_with_key():
+    exam = Collection.objects.get(name="samples").exams.first()
+    return exam.pk, [blank.answer for problem in exam.problems.all() for blank in problem.key.blanks]
+
+
+def choices():
+    return list(Answer.objects.exclude(choice=None).order_by("choice").values_list("choice", flat=True))

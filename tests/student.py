@@ -1,0 +1,61 @@
+"""A student's browser, reduced to the requests that the exam page makes."""
+
+import json
+import re
+import time
+from http.client import HTTPConnection, RemoteDisconnected
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode
+
+
+class Refused(Exception):
+    pass
+
+
+class Student:
+    def __init__(self, port, session=None):
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=30)
+        self.cookies = SimpleCookie({"sessionid": session} if session else {})
+
+    def _send(self, path, form):
+        headers = {"Cookie": "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())}
+        if form is None:
+            self.connection.request("GET", path, headers=headers)
+        else:
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+            headers["X-CSRFToken"] = self.cookies["csrftoken"].value
+            self.connection.request("POST", path, urlencode(form), headers)
+        return self.connection.getresponse()
+
+    def request(self, path, form=None):
+        reused = self.connection.sock is not None
+        try:
+            response = self._send(path, form)
+        except (RemoteDisconnected, ConnectionResetError, BrokenPipeError):
+            self.connection.close()
+            if not reused:
+                raise
+            response = self._send(path, form)  # as a browser does when the server has closed an idle connection
+        response.text = response.read().decode()
+        for header in response.headers.get_all("Set-Cookie", []):
+            self.cookies.load(header)
+        if response.status >= 400:
+            raise Refused(response.status)
+        return response
+
+    def start(self, exam):
+        self.request(f"/exams/{exam}/")
+        self.attempt = self.request(f"/exams/{exam}/start/", {}).headers["Location"]
+        self.blanks = list(dict.fromkeys(re.findall(r'name="(answer-\d+)"', self.request(self.attempt).text)))
+
+    def save(self, blank, choice):
+        reply = self.request(f"{self.attempt}save/", {blank: choice, f"{blank}-at": int(time.time() * 1000)})
+        if json.loads(reply.text)["choices"][blank] != choice:
+            raise Refused("not saved")
+
+    def submit(self):
+        if not json.loads(self.request(f"{self.attempt}save/", {"submit": 1}).text)["submitted"]:
+            raise Refused("not submitted")
+
+    def review(self):
+        return self.request(f"{self.attempt}review/").text

@@ -1,0 +1,69 @@
+"""A whole site in one zip file: the database, the trained models and the key that sessions are signed with."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+
+from solvers.store import models_dir
+from todai_site.commands import prepare_database
+from todai_site.operations import snapshots
+from todai_site.runs.models import Worker
+
+
+def _folders() -> dict[str, Path]:
+    return {"storage": Path(settings.MEDIA_ROOT), "models": models_dir()}
+
+
+def _files() -> Iterator[tuple[Path, Path]]:
+    """Each with its name in the archive. A hidden folder is a model that is still being written."""
+    for name, folder in _folders().items():
+        for path in sorted(folder.rglob("*")):
+            inside = path.relative_to(folder)
+            if path.is_file() and not any(part.startswith(".") for part in inside.parts):
+                yield path, name / inside
+    if settings.SECRET_FILE.exists():
+        yield settings.SECRET_FILE, Path(settings.SECRET_FILE.name)
+
+
+def back_up(target: Path) -> None:
+    if not connection.introspection.table_names():
+        raise CommandError(f"There is no site to back up. Is {settings.DATA_DIR} the right data folder?")
+    if target.exists():
+        raise CommandError(f"{target} exists already. Choose another name.")
+    with TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
+        # The database first: then every finished model that it knows of is there to be copied.
+        snapshot, draft = Path(scratch, snapshots.file_name()), Path(scratch, "backup.zip")
+        snapshots.save(snapshot)
+        draft.touch(mode=0o600)
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.write(snapshot, snapshot.name)
+            for path, name in _files():
+                with suppress(FileNotFoundError):  # a checkpoint that its training has just replaced
+                    archive.write(path, name)
+        draft.rename(target)
+
+
+def restore(source: Path) -> None:
+    """Into an empty site only, so that a slip of the hand cannot overwrite newer data."""
+    if connection.introspection.table_names():
+        raise CommandError("This site has a database already. Restore into a new data folder or an empty database.")
+    with ZipFile(source) as archive, TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as scratch:
+        if snapshots.file_name() not in archive.namelist():
+            raise CommandError(f"{source} is no backup of a site on {connection.display_name}.")
+        archive.extractall(scratch)
+        for name, folder in _folders().items():
+            if Path(scratch, name).is_dir():
+                shutil.copytree(Path(scratch, name), folder, dirs_exist_ok=True)
+        if (key := Path(scratch, settings.SECRET_FILE.name)).exists():
+            key.chmod(0o600)
+            key.replace(settings.SECRET_FILE)
+        snapshots.load(Path(scratch, snapshots.file_name()))  # last, so that a restore that failed can be repeated
+    prepare_database()
+    Worker.objects.all().delete()
