@@ -1,9 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 
-from todai_site.leaderboard.views import boards, details
+from todai_site.leaderboard.api.endpoints import api, guide
+from todai_site.leaderboard.views import boards, details, people, uploads
 
-app_name = "leaderboard"
-urlpatterns = [
+pages = [
     path("leaderboard/", boards.index, name="index"),
     path("leaderboard/<path:name>/", boards.board, name="board"),
     path("results/<int:pk>/board.<slug:suffix>", boards.export, name="export"),
@@ -11,4 +11,10 @@ urlpatterns = [
     path("results/<int:pk>/compare/", details.compare, name="compare"),
     path("results/<int:pk>/analysis/", details.analysis, name="analysis"),
     path("items/<int:pk>/", details.item, name="item"),
+    path("exams/<int:pk>/class/", people.class_table, name="class"),
+    path("ranking/", people.ranking, name="ranking"),
+    path("answer-sheets/", uploads.answer_sheets, name="answer-sheets"),
+    path("submit/", uploads.submit, name="submit"),
+    path("api/", guide, name="api"),
 ]
+urlpatterns = [path("", include((pages, "leaderboard"))), path("api/", api.urls)]

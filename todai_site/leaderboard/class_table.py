@@ -1,0 +1,86 @@
+"""One exam's student × blank table, from first attempts, with a robot as one more row."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from todai_site.examfile.grading import Totals, grade, total
+from todai_site.examfile.keys import Key
+from todai_site.examfile.tables import Kind, Value, write_table
+from todai_site.exams.models import Exam
+from todai_site.leaderboard.sheets.reading import NOT_ASKED
+from todai_site.practice.models import Answer, Person
+from todai_site.runs.models import Prediction
+
+Choices = Mapping[str, int | None]  # by label
+
+
+class Cell(NamedTuple):
+    choice: int | None
+    right: bool | None
+
+
+class Line(NamedTuple):
+    name: str
+    cells: list[Cell | None]  # None: not asked
+    totals: Totals
+
+
+def asked_part(key: Key, choices: Choices) -> Key:
+    """Blanks that were not asked go unmarked, and a part of an all-or-nothing problem is worth no points."""
+    if all(blank.label in choices for blank in key.blanks):
+        return key
+    update = {"points": 0} if key.scoring == "all" else {}
+    blanks = [blank.model_copy(update=update if blank.label in choices else {"answer": None}) for blank in key.blanks]
+    return key.model_copy(update={"blanks": blanks})
+
+
+class ClassTable:
+    def __init__(self, exam: Exam) -> None:
+        self.problems = list(exam.problems.filter(retired=False))
+        self.blanks = [(problem, blank) for problem in self.problems for blank in problem.key.blanks]
+        self.answers = Answer.objects.first_tries().filter(problem__exam=exam, problem__retired=False)
+
+    def people(self) -> QuerySet[Person]:
+        people = Person.objects.filter(pk__in=self.answers.values("attempt__person")).select_related("user")
+        return people.order_by(Coalesce("user__username", "sheet_name").asc(nulls_last=True), "pk")
+
+    def _line(self, name: str, choices: Mapping[int, Choices]) -> Line:
+        marks = {p.pk: grade(asked_part(p.key, choices[p.pk]), choices[p.pk]) for p in self.problems if p.pk in choices}
+        cells = [
+            Cell(choices[problem.pk][blank.label], marks[problem.pk].right.get(blank.label))
+            if blank.label in choices.get(problem.pk, {})
+            else None
+            for problem, blank in self.blanks
+        ]
+        return Line(name, cells, total(marks.values()))
+
+    def lines(self, people: Iterable[Person]) -> list[Line]:
+        choices: dict[int, dict[int, dict[str, int | None]]] = defaultdict(lambda: defaultdict(dict))
+        for person, pk, label, choice in self.answers.values_list("attempt__person", "problem", "label", "choice"):
+            choices[person][pk][label] = choice
+        return [self._line(str(person), choices[person.pk]) for person in people]
+
+    def robot_line(self, name: str, predictions: Mapping[int, Prediction]) -> Line:
+        choices = {pk: prediction.choices for pk, prediction in predictions.items()}
+        return self._line(_("Robot: %(name)s") % {"name": name}, choices)
+
+    def export(self, lines: list[Line], robot: Line, kind: Kind) -> bytes:
+        header = ["person", "correct", "blanks", "points", "possible"]
+        rows: list[list[Value]] = [
+            [name, totals.correct, totals.blanks, totals.points, totals.possible]
+            + [cell.choice if cell else NOT_ASKED for cell in cells]
+            for name, cells, totals in [*lines, robot]
+        ]
+        rows.append([_("Key"), None, None, None, None, *(blank.answer for _problem, blank in self.blanks)])
+        rows.append([_("Students right"), None, None, None, None, *(right for right, _asked in self.by_blank(lines))])
+        return write_table([*header, *(f"{problem.code}/{blank.label}" for problem, blank in self.blanks)], rows, kind)
+
+    def by_blank(self, lines: list[Line]) -> list[tuple[int, int]]:
+        """How many got each blank right, of how many who were asked."""
+        columns = ([cell for line in lines if (cell := line.cells[at])] for at in range(len(self.blanks)))
+        return [(sum(bool(cell.right) for cell in column), len(column)) for column in columns]

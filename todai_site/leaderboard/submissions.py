@@ -1,0 +1,106 @@
+"""An outside system's answers, in the JSON that `solve` prints, become a configuration with a finished run."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Annotated
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+
+from solvers.scores import Answer
+from todai_site.examfile.files import decode, parse_json
+from todai_site.examfile.messages import fault
+from todai_site.exams.models import Collection, Problem
+from todai_site.leaderboard.board import SUBMITTED
+from todai_site.leaderboard.naming import Blanks
+from todai_site.runs.models import Configuration, Prediction, Run, State
+
+Finite = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class _Lenient(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Given(_Lenient):
+    exam: str = ""
+    problem: str
+    label: str
+    choice: StrictInt | None
+    confidence: Annotated[Finite, Field(ge=0, le=1)] | None = None
+    scores: list[Finite] = []
+
+
+class Output(_Lenient):
+    exam: str = ""
+    seconds: Annotated[Finite, Field(ge=0, le=1e9)] | None = None
+    answers: list[Given] = Field(min_length=1)
+
+
+def _parse(name: str, data: bytes) -> Output:
+    try:
+        return Output.model_validate(parse_json(decode(data, name), name))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = " ".join(str(step + 1) if isinstance(step, int) else step for step in first["loc"])
+        raise fault(name, place, first["msg"] if place else _("this is not the JSON that `solve` prints")) from None
+
+
+def _read(
+    files: list[tuple[str, bytes]], blanks: Blanks, digests: Mapping[int, str]
+) -> tuple[dict[tuple[str, str], Given], float]:
+    """The answers by their problem's digest and their label, and the seconds for each (0 where any is unknown)."""
+    outputs = [(name, _parse(name, data)) for name, data in files]
+    found: dict[tuple[str, str], Given] = {}
+    for name, output in outputs:
+        for number, given in enumerate(output.answers, 1):
+            place = _("answer %(number)s") % {"number": number}
+            try:
+                target = blanks.find(given.exam or output.exam, f"{given.problem}/{given.label}")
+            except LookupError as error:
+                raise fault(name, place, str(error)) from None
+            values = {"blank": target.name, "options": target.options}
+            if given.choice is not None and not 1 <= given.choice <= target.options:
+                raise fault(name, place, _("the options of %(blank)s run from 1 to %(options)s") % values)
+            if found.setdefault((digests[target.problem_id], target.label), given).choice != given.choice:
+                raise fault(name, place, _("%(blank)s, or a problem with the same text, has two answers") % values)
+    times = [output.seconds or 0 for _name, output in outputs]
+    return found, all(times) * sum(times) / sum(len(output.answers) for _name, output in outputs)
+
+
+def _answer(label: str, given: Given | None) -> Answer:
+    choice, confidence = (given.choice, given.confidence) if given and given.choice else (None, None)
+    scores = given.scores if given else []
+    return Answer(label=label, choice=choice, confidence=confidence, scores=scores, probabilities=[], evidence=[])
+
+
+def _prediction(problem: Problem, found: Mapping[tuple[str, str], Given], seconds: float) -> Prediction:
+    answers = [_answer(blank.label, found.get((problem.digest, blank.label))) for blank in problem.key.blanks]
+    choices = {answer["label"]: answer["choice"] for answer in answers}
+    return Prediction(digest=problem.digest, seconds=seconds * len(answers), choices=choices, answers=answers)
+
+
+@transaction.atomic
+def submit(collection: Collection, name: str, trained_on: list[str], files: list[tuple[str, bytes]]) -> tuple[Run, int]:
+    """Replaces what was submitted here under this name. Also returns how many blanks have no answer."""
+    problems = list(collection.problems().defer("content_data"))
+    found, seconds = _read(files, Blanks(collection.problems()), {p.pk: p.digest for p in problems})
+    answered = {digest for digest, _label in found}
+    types = sorted({problem.type for problem in problems if problem.digest in answered})
+    problems = [problem for problem in problems if problem.type in types]
+    configuration, _created = Configuration.objects.update_or_create(
+        digest=hashlib.sha256(f"{SUBMITTED} {collection.pk} {name}".encode()).hexdigest()[:32],
+        defaults={"name": name, "solver": SUBMITTED, "parameters": {}, "types": types, "trained_on": trained_on},
+    )
+    predictions = {problem.digest: _prediction(problem, found, seconds) for problem in problems}
+    configuration.predictions.all().delete()
+    for prediction in predictions.values():
+        prediction.configuration = configuration
+    Prediction.objects.bulk_create(predictions.values(), batch_size=500)
+    now, count = timezone.now(), len(problems)
+    run = configuration.runs.create(
+        collection=collection, state=State.DONE, total=count, done=count, started=now, finished=now
+    )
+    return run, sum(choice is None for p in problems for choice in predictions[p.digest].choices.values())

@@ -1,0 +1,60 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from todai_site.examfile.files import UTF8
+from todai_site.examfile.messages import ExamError
+from todai_site.leaderboard import submissions
+from todai_site.leaderboard.forms import SheetForm, SubmissionForm, contents
+from todai_site.leaderboard.sheets.reading import read_sheet
+from todai_site.leaderboard.sheets.storing import store_sheet
+from todai_site.leaderboard.views.loading import collections
+from todai_site.permissions import staff_only
+
+MOST_NOTES = 20
+
+
+@staff_only
+def answer_sheets(request: HttpRequest) -> HttpResponse:
+    form = SheetForm(request.POST or None, request.FILES or None, initial=request.GET.dict(), label_suffix="")
+    if form.is_valid():
+        given = form.cleaned_data
+        within = collections(request).filter(pk=given["collection"].pk)
+        try:
+            name, data = contents(given["file"])
+            sheet = read_sheet(data, name, within, exam=given["exam"], encoding=given["encoding"] or UTF8)
+            messages.success(request, store_sheet(sheet, given["replace"]))
+        except ExamError as error:
+            form.add_error("file", str(error))
+        else:
+            if sheet.skipped:
+                messages.warning(request, " ".join(list(sheet.skipped)[:MOST_NOTES]))
+            exam, *others = {target.exam_id for _person, target in sheet.entries}
+            return (
+                redirect("leaderboard:board", given["collection"].name)
+                if others
+                else redirect("leaderboard:class", exam)
+            )
+    return render(request, "leaderboard/answer_sheets.html", {"form": form})
+
+
+@staff_only
+def submit(request: HttpRequest) -> HttpResponse:
+    form = SubmissionForm(request.POST or None, request.FILES or None, initial=request.GET.dict(), label_suffix="")
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            files = [contents(upload) for upload in given["files"]]
+            run, unanswered = submissions.submit(given["collection"], given["name"], given["trained_on"], files)
+        except ExamError as error:
+            form.add_error("files", str(error))
+        else:
+            message = _("%(name)s is on the board. Blanks with no answer, which count as wrong: %(count)s.")
+            level = messages.WARNING if unanswered else messages.SUCCESS
+            messages.add_message(request, level, message % {"name": given["name"], "count": unanswered})
+            return redirect(
+                reverse("leaderboard:board", args=[run.collection.name], query={"row": run.configuration_id})
+            )
+    return render(request, "leaderboard/submit.html", {"form": form})
