@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -22,7 +22,6 @@ from todai_site.runs.models import Run
 from todai_site.runs.overview import visible_runs
 
 api = NinjaAPI(title="Todai Arena", version="1", docs_url=None, urls_namespace="api")
-Name = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
 class Pages(LimitOffsetPagination):
@@ -39,7 +38,7 @@ def list_collections(request: HttpRequest) -> Iterable[Collection]:
 
 @api.get("exams", response=list[schemas.ExamOut])
 @paginate(Pages)
-def list_exams(request: HttpRequest, collection: Name = "") -> Iterable[Exam]:
+def list_exams(request: HttpRequest, collection: str = "") -> Iterable[Exam]:
     """Exams, without their problems."""
     exams = Exam.objects.visible_to(request.user).select_related("collection")
     return exams.filter(collection__name=collection) if collection else exams
@@ -62,7 +61,7 @@ def get_exam(request: HttpRequest, id: int) -> dict[str, Any]:
 
 @api.get("runs", response=list[schemas.RunOut])
 @paginate(Pages)
-def list_runs(request: HttpRequest, collection: Name = "") -> Iterable[Run]:
+def list_runs(request: HttpRequest, collection: str = "") -> Iterable[Run]:
     """Runs, the newest first."""
     runs = visible_runs(request.user).reverse()
     return runs.filter(collection__name=collection) if collection else runs
@@ -88,7 +87,7 @@ def list_answers(request: HttpRequest, id: int, page: Query[Pages.Input]) -> lis
 @api.get("leaderboard/{path:collection}", response=BoardRecord)
 def get_leaderboard(
     request: HttpRequest,
-    collection: Name,
+    collection: str,
     type: ProblemType | None = None,
     by: Literal["accuracy", "full_credit"] | None = None,
     items: Literal["people"] | None = None,

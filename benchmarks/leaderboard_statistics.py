@@ -1,0 +1,55 @@
+"""Seeded simulations of the leaderboard's intervals and tiers: python -m benchmarks.leaderboard_statistics"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from todai_site.leaderboard import stats
+
+CORRELATION = 0.2  # between the blanks of one problem
+ACCURACIES = (0.25, 0.5, 0.7, 0.9, 0.98)
+TRIALS = 4000
+
+
+def exams(problems: int, blanks: int, accuracies: list[float], trials: int, shared: bool) -> Iterator[stats.Array]:
+    """System × problem: the blanks right. With `shared`, a problem is as hard for one system as for the others."""
+    random, mean, size = np.random.default_rng(0), np.array(accuracies)[:, None], 1 / CORRELATION - 1
+    for _ in range(trials):
+        ease = random.beta(mean * size, (1 - mean) * size, (len(accuracies), problems))
+        yield random.binomial(blanks, ease[0] if shared else ease, ease.shape)
+
+
+def coverage(problems: int, blanks: int, accuracy: float, trials: int) -> float:
+    counts = np.full(problems, blanks)
+    found = (
+        stats.rate(hits, counts, problems * blanks) for [hits] in exams(problems, blanks, [accuracy], trials, False)
+    )
+    return sum(each.low <= accuracy <= each.high for each in found) / trials
+
+
+def difference_coverage(problems: int, blanks: int, accuracy: float, trials: int) -> float:
+    counts = np.full(problems, blanks)
+    found = (stats.difference(a - b, counts) for a, b in exams(problems, blanks, [accuracy, 0.5], trials, False))
+    return sum(each.low <= accuracy - 0.5 <= each.high for each in found) / trials
+
+
+def separated(problems: int, blanks: int, accuracy: float, systems: int, trials: int) -> float:
+    """How often a board of equal systems has more than one tier."""
+    boards = exams(problems, blanks, [accuracy] * systems, trials, True)
+    return sum(stats.tiers(sorted(hits, key=np.sum, reverse=True))[-1] > 1 for hits in boards) / trials
+
+
+def main() -> None:
+    print("| problems × blanks | a row's interval covers | a difference's covers | 2 equal rows part | 20 do |")
+    for problems, blanks in [(5, 1), (5, 5), (42, 1), (42, 5), (500, 4)]:
+        cells = []
+        for measure in (coverage, difference_coverage):
+            shares = [measure(problems, blanks, accuracy, TRIALS) for accuracy in ACCURACIES]
+            cells.append(f"{np.mean(shares):.1%} ({min(shares):.1%})")
+        for systems in (2, 20):
+            cells.append(f"{max(separated(problems, blanks, each, systems, TRIALS) for each in ACCURACIES):.1%}")
+        print(f"| {problems} × {blanks} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()

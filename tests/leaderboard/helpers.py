@@ -1,0 +1,47 @@
+"""Quizzes whose every key is option 1, and systems and people with the answers that a test gives them."""
+
+import json
+
+from tests.factories import make_collection
+from todai_site.examfile.files import UTF8
+from todai_site.exams.models import Collection
+from todai_site.leaderboard.sheets.reading import read_sheet
+from todai_site.leaderboard.sheets.storing import store_sheet
+from todai_site.leaderboard.submissions import submit
+
+
+def quiz_data(problems, id="quiz"):
+    question = {"label": "1", "text": "Which?", "options": ["this", "that", "neither", "both"], "answer": 1}
+    return {
+        "id": id,
+        "title": "Quiz",
+        "problems": [
+            {"type": "reading", "id": f"p{n}", "paragraphs": [f"Passage {n} of {id}."], "questions": [dict(question)]}
+            for n in range(problems)
+        ],
+    }
+
+
+def make_quiz(problems, name="quiz", **options):
+    return make_collection(name, [quiz_data(problems)], **options)
+
+
+def add_system(collection, name, choices, trained_on=(), **extra):
+    answers = [{"problem": f"p{n}", "label": "1", "choice": choice, **extra} for n, choice in enumerate(choices)]
+    output = json.dumps({"seconds": 2, "answers": answers}).encode()
+    return submit(collection, name, list(trained_on), [("out.json", output)])[0]
+
+
+def import_sheet(text, exam="", replace=False):
+    sheet = read_sheet(text.encode(), "sheet.csv", Collection.objects.shared(), exam=exam, encoding=UTF8)
+    return store_sheet(sheet, replace)
+
+
+def add_people(**choices):
+    """None is a problem that was not asked."""
+    rows = [f"{name},p{n},1,{choice}" for name, each in choices.items() for n, choice in enumerate(each) if choice]
+    import_sheet("\n".join(["person,problem,label,choice", *rows]), exam="quiz")
+
+
+def rows_of(client, collection, **query):
+    return {row["name"]: row for row in client.get(f"/api/leaderboard/{collection.name}", query).json()["rows"]}

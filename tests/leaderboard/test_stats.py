@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest, permutation_test
+
+from benchmarks.leaderboard_statistics import coverage, difference_coverage, separated
+from todai_site.leaderboard import stats
+
+
+@pytest.mark.parametrize(("problems", "blanks"), [(5, 1), (5, 5), (42, 1), (42, 5)])
+@pytest.mark.parametrize("accuracy", [0.3, 0.7, 0.98])
+def test_intervals_cover_the_true_accuracy(problems, blanks, accuracy):
+    assert coverage(problems, blanks, accuracy, trials=600) > 0.91
+    assert difference_coverage(problems, blanks, accuracy, trials=600) > 0.91
+
+
+def test_intervals_are_no_wider_than_they_need_to_be():
+    assert coverage(42, 5, 0.6, trials=1500) < 0.965
+    assert difference_coverage(42, 5, 0.6, trials=1500) < 0.965
+
+
+@pytest.mark.parametrize(("problems", "systems"), [(5, 2), (42, 2), (300, 2), (42, 10)])
+def test_equal_systems_are_rarely_separated(problems, systems):
+    assert separated(problems, 5, 0.6, systems, trials=600) < 0.065
+
+
+def test_a_perfect_score_on_five_problems_is_no_certainty():
+    low = binomtest(5, 5).proportion_ci().low
+    assert stats.rate(np.full(5, 4), np.full(5, 4), 20) == pytest.approx((1, low, 1))
+
+
+def test_blanks_that_stand_or_fall_together_give_a_wider_interval():
+    together = stats.rate(np.array([4, 0] * 10), np.full(20, 4), 80)
+    apart = stats.rate(np.array([2, 2] * 10), np.full(20, 4), 80)
+    assert together.high - together.low > 1.7 * (apart.high - apart.low)
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)).filter(sum), min_size=1, max_size=12))
+def test_an_interval_holds_its_estimate(problems):
+    hits, misses = np.array(problems).T
+    value, low, high = stats.rate(hits, hits + misses, int((hits + misses).sum()))
+    assert 0 <= low <= value <= high <= 1
+    assert low < high
+
+
+@given(st.lists(st.integers(-5, 5), min_size=2, max_size=9))
+def test_the_paired_test_agrees_with_scipys_exhaustive_one(gains):
+    expected = permutation_test([gains], np.sum, permutation_type="samples", n_resamples=np.inf).pvalue
+    assert stats.paired_p(np.array(gains)) == pytest.approx(expected)
+
+
+def test_on_full_credit_it_is_mcnemars_exact_test():
+    assert stats.paired_p(np.array([1] * 40 + [-1] * 15 + [0] * 9)) == pytest.approx(binomtest(15, 55).pvalue)
+
+
+def test_19_against_21_of_42_is_one_tier_and_3_is_another():
+    assert stats.tiers([(np.arange(42) < right).astype(int) for right in (21, 19, 3)]) == [1, 1, 2]
+
+
+def test_more_rows_need_more_evidence():
+    better, worse = (np.arange(42) < 27).astype(int), (np.arange(42) < 20).astype(int)
+    assert stats.tiers([better, worse]) == [1, 2]
+    assert set(stats.tiers([better, *[worse] * 9])) == {1}
