@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from todai_site.examfile.limits import MB, OFFICE_UNPACKED
+from todai_site.examfile.limits import MB, OFFICE_UNPACKED, ON_DISK, Limits
 from todai_site.examfile.messages import ExamError, fault, line_place
 from todai_site.examfile.messages import gettext as _
 
@@ -77,6 +77,7 @@ class File:
     path: PurePosixPath  # with the folders above it, which in RACE name the split
     data: bytes
     encoding: str = UTF8
+    limits: Limits = ON_DISK
     neighbours: dict[PurePosixPath, bytes] = field(default_factory=dict)  # the files that came with it
 
     @cached_property

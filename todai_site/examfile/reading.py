@@ -1,5 +1,6 @@
 """Finding the exams in a file, a folder or an archive."""
 
+import glob
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -52,12 +53,22 @@ class Reader:
                 return self.read_files(str(path), folder_contents(path, self.limits), absolute)
             if path.stat().st_size > self.limits.size:
                 raise too_large(str(path), self.limits.size)
-            data, neighbours = path.read_bytes(), {}
+            data, neighbours = path.read_bytes(), self._answer_tables(path, absolute)
         except FileNotFoundError:
             raise fault(str(path), _("there is no such file or folder")) from None
         except OSError as error:
             raise fault(str(error.filename or path), error.strerror or str(error)) from None
-        return self.read_file(File(str(path), absolute.with_name(path.name), data, self.encoding, neighbours))
+        return self.read_file(
+            File(str(path), absolute.with_name(path.name), data, self.encoding, self.limits, neighbours)
+        )
+
+    def _answer_tables(self, path: Path, absolute: PurePosixPath) -> dict[PurePosixPath, bytes]:
+        """An exam in XML has its key in a file beside it."""
+        beside = path.parent.glob(f"{glob.escape(path.stem)}?*.xml") if path.suffix.lower() == ".xml" else []
+        return {absolute.with_name(f.name): f.read_bytes() for f in beside if f.stat().st_size <= self.limits.size}
+
+    def read_bytes(self, name: str, data: bytes) -> list[Exam]:
+        return self.read_file(File(name, PurePosixPath(name), data, self.encoding, self.limits))
 
     def read_file(self, file: File) -> list[Exam]:
         if len(file.data) > self.limits.size:
@@ -76,7 +87,7 @@ class Reader:
         exams: list[Exam] = []
         for done, path in enumerate(sorted(contents, key=str), 1):
             shown = f"{name}/{path}" if name else str(path)
-            file = File(shown, root / path if root else path, contents[path], self.encoding, neighbours)
+            file = File(shown, root / path if root else path, contents[path], self.encoding, self.limits, neighbours)
             try:
                 if is_hidden(path):
                     raise NotAnExam(placed(shown, _("a hidden file")))

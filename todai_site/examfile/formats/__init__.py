@@ -13,7 +13,15 @@ Report = Callable[[str], None]
 # By suffix, in the order in which they are asked.
 FORMATS: dict[str, tuple[str, ...]] = {
     ".json": ("exam_json", "race", "dream"),
-    ".txt": ("exam_json", "race"),
+    ".txt": ("exam_json", "race", "text"),
+    ".md": ("text",),
+    ".docx": ("word",),
+    ".csv": ("spreadsheet",),
+    ".tsv": ("spreadsheet",),
+    ".xlsx": ("spreadsheet",),
+    ".jsonl": ("race_rows",),
+    ".parquet": ("race_rows", "onestop"),
+    ".xml": ("torobo",),
 }
 _PICTURES = {".pdf", ".jpg", ".jpeg", ".png", ".heic", ".gif", ".webp", ".tif", ".tiff", ".bmp"}
 _OTHER_OFFICE = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".pages": ".docx"} | dict.fromkeys(

@@ -1,0 +1,358 @@
+"""Pages as teachers and web sites really set them out, and pages that must be refused."""
+
+import pytest
+
+from tests.examfile.pages import HEADINGS, PARAGRAPHS, QUESTIONS, keys, listed, read, wrapped
+from todai_site.examfile.messages import ExamError
+from todai_site.examfile.reading import read_exams
+
+LETTERED = listed("<A>. ", PARAGRAPHS, "\n\n")
+NUMBERED = listed("(<1>) ", PARAGRAPHS, "\n\n")
+PLAIN = "\n\n".join(PARAGRAPHS)
+ROMAN = listed("<i>. ", HEADINGS)
+TITLE_PAGE = f"{LETTERED}\n\nList of Headings\n{ROMAN}\n\n"
+WHERE = "Where did the writer first see a hive?"
+PLACES = ["Above a station", "In a bank", "At a school", "In a field"]
+FIRST = f"1. {WHERE}\n{listed('<A>. ', PLACES)}\n"
+SECOND = f"2. {QUESTIONS[3][0]}\n{listed('<A>. ', QUESTIONS[3][1])}\n"
+TRUE_OR_FALSE = """Questions 5-7
+Do the following statements agree with the information given in the passage?
+In boxes 5-7 on your answer sheet, write
+TRUE if the statement agrees with the information
+FALSE if the statement contradicts the information
+NOT GIVEN if there is no information on this
+5. Banks keep more hives than hotels do.
+6. Town bees find flowers in October.
+7. Wild bees have become more common.
+"""
+TALK = "Ann: What should we do with the field?\nBen: I would plant trees there.\nAnn: So you want {}.\n"
+WISHES = ["a wood", "a bank", "a road"]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "A2 B5 C1 D4",
+        "A2\nB5\nC1\nD4",
+        "A - II\nB - V\nC - I\nD - IV",
+        "Answers\nii\nv\ni\niv",
+        "Answer key: 2514",
+        "ii, v, i, iv",
+        "Key\nParagraph A: ii\nParagraph B: v\nParagraph C: i\nParagraph D: iv",
+        "Paragraph A – Heading ii\nParagraph B – Heading v\nParagraph C – Heading i\nParagraph D – Heading iv",
+        "1. Paragraph A ii\n2. Paragraph B v\n3. Paragraph C i\n4. Paragraph D iv",
+        "1 Paragraph A   2 Paragraph B\n3 Paragraph C   4 Paragraph D\n\nAnswers: 1 ii 2 v 3 i 4 iv",
+        "Paragraph A ____\nParagraph B ____\nParagraph C ____\nParagraph D ____\n\nA ii\nB v\nC i\nD iv",
+        "| Paragraph | Answer |\n|---|---|\n| A | ii |\n| B | v |\n| C | i |\n| D | iv |",
+        "| A | B | C | D |\n|---|---|---|---|\n| ii | v | i | iv |",
+        "Paragraph\tA\tB\tC\tD\nHeading\t2\t5\t1\t4",
+        "Answers\nA\nii\nB\nv\nC\ni\nD\niv",
+        "Answers:\nii - A\nv - B\ni - C\niv - D",
+        "Answers\nD iv\nC i\nB v\nA ii",
+        "Answers\n1. ii\n2. v\n3. i\n4. iv",
+        "**Answers**\n- **A** – ii\n- **B** – v\n- **C** – i\n- **D** – iv",
+        "Answers\nA. ii (A hobby that has grown)\nB. v (Food all year round)\nC. i\nD. iv - Is there room for every bee?",
+        "Answers\nA: A hobby that has grown\nB: Food all year round\nC: Keeping the neighbours happy\nD: Is there room for every bee?",
+        "Ответ: A-2, B-5, C-1, D-4",
+        "正解　Ａ－ⅱ　Ｂ－ⅴ　Ｃ－ⅰ　Ｄ－ⅳ",
+        "Answer Key (for teachers)\nA=ii; B=v; C=i; D=iv.",
+    ],
+)
+def test_a_key_to_headings_is_read_however_it_is_written(key):
+    [problem] = read(TITLE_PAGE + key).problems
+    assert (problem.paragraphs, problem.options, keys(problem)) == (PARAGRAPHS, HEADINGS, [2, 5, 1, 4])
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Example: Paragraph A ii",
+        "Example\tAnswer\nParagraph A\tii",
+        "Example: Paragraph A\nAnswer: ii",
+        "Paragraph A: ii (example)",
+        "例：A－ii",
+    ],
+)
+def test_an_example_becomes_a_given_title(example):
+    [problem] = read(f"Questions 14-16\n{TITLE_PAGE}{example}\n\nAnswers\n14 v\n15 i\n16 iv").problems
+    assert [(given.paragraph, given.title) for given in problem.given] == [(1, HEADINGS[1])]
+    assert [(b.label, b.paragraph, b.answer) for b in problem.blanks] == [("14", 2, 5), ("15", 3, 1), ("16", 4, 4)]
+
+
+@pytest.mark.parametrize(
+    "clue",
+    [
+        "Choose the correct heading for paragraphs B-D from the list below.\n\n{}Key: v, i, iv",
+        "The passage has four paragraphs, A–D. Choose headings for paragraphs B, C and D.\n\n{}Key: v, i, iv",
+        "{}B v\nC i\nD iv",
+    ],
+)
+def test_only_the_paragraphs_that_are_asked_about_get_a_blank(clue):
+    [problem] = read(clue.format(TITLE_PAGE)).problems
+    assert [(blank.paragraph, blank.answer) for blank in problem.blanks] == [(2, 5), (3, 1), (4, 4)]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Paragraph\tContent\n(1)\tIntroduction\n(2)\t[52]\n(3)\t[53]\n(4)\t[54]",
+        "| Paragraph | Content |\n|---|---|\n| (1) | Introduction |\n| (2) | 52 |\n| (3) | 53 |\n| (4) | 54 |",
+        "Paragraph Content\n(1)\nIntroduction\n(2)\n52\n(3)\n53\n(4)\n54",
+        "（１）　Introduction\n（２）　【５２】\n（３）　【５３】\n（４）　【５４】",
+    ],
+)
+@pytest.mark.parametrize(
+    "key", ["正解 47 ① 52 ③ 53 ① 54 ②", "正解\n問1 ①\n52～54 ③①②", "解答\n[47] ①\n(2) ③\n(3) ①\n(4) ②"]
+)
+def test_a_center_test_page_gives_its_questions_and_its_table(table, key):
+    page = f"""第6問　次の文章を読み、下の問い（A・B）に答えよ。なお、文章の左にある(1)～(4)はパラグラフ（段落）の番号を表している。（配点 36）
+
+{NUMBERED}
+
+A　次の問い（問1）の[47]に入れるのに最も適当なものを、下の①～④のうちから一つ選べ。
+問1　According to paragraph (1), the writer first saw a hive [47].
+{listed("<①>　", PLACES)}
+
+B　次の表は、本文のパラグラフ（段落）の構成と内容をまとめたものである。[52]～[54]に入れるのに最も適当なものを、下の①～③のうちから一つずつ選び、表を完成させよ。ただし、同じものを繰り返し選んではいけない。
+{table}
+
+{listed("<①>　", [HEADINGS[0], HEADINGS[3], HEADINGS[4]])}
+
+{key}"""
+    reading, title = read(page).problems
+    assert reading.paragraphs == title.paragraphs == PARAGRAPHS
+    [question] = reading.questions
+    assert (question.label, question.answer) == ("47", 1)
+    assert question.text == "According to paragraph (1), the writer first saw a hive ___."
+    assert [(given.paragraph, given.title) for given in title.given] == [(1, "Introduction")]
+    assert [(b.label, b.paragraph, b.answer) for b in title.blanks] == [("52", 2, 3), ("53", 3, 1), ("54", 4, 2)]
+    assert title.scoring == "all"
+
+
+@pytest.mark.parametrize("width", [0, 64])
+@pytest.mark.parametrize(
+    "other",
+    [
+        TRUE_OR_FALSE,
+        "Questions 5-7\nComplete the summary below.\nChoose ONE WORD ONLY from the passage.\n"
+        "Bees like 5 ........ because the 6 ........ last long, though 7 ........ worry.\n",
+        "Questions 5-7\nLook at the following opinions and the list of people below.\n"
+        "Match each opinion with the correct person, A, B or C.\n"
+        "5 Keepers should talk to neighbours\n6 There are too many hives\n7 Plant more flowers\n"
+        "List of People\nA Dr. Ito\nB The scientists\nC The writer\n",
+        "Questions 5 and 6\nChoose TWO letters, A-E.\nWhich TWO places have hives?\nA hotels\nB farms\nC banks\nD ships\nE zoos\n",
+        "Questions 5-7\nWhich paragraph contains the following information?\n5 a date\n6 a warning\n7 a gift\n",
+        "次の英文が本文の内容と合っていればT、違っていればFを書きなさい。\n5. Banks keep hives.\n6. Bees sleep in March.\n",
+        "5. Why do neighbours worry?\n6. What would you plant, and why?\n",
+    ],
+)
+def test_other_tasks_are_reported_and_leave_the_headings_alone(other, width):
+    skipped = []
+    page = f"Questions 1-4\n{TITLE_PAGE}{other}\nAnswers\n1 ii\n2 v\n3 i\n4 iv\n5 B\n6 TRUE\n7 NOT GIVEN"
+    [problem] = read(wrapped(page, width), skipped=skipped).problems
+    assert (problem.paragraphs, problem.options, keys(problem)) == (PARAGRAPHS, HEADINGS, [2, 5, 1, 4])
+    assert len(skipped) == 2
+    assert skipped[1].endswith("answers to other tasks (5, 6, 7)")
+
+
+def test_another_task_may_come_before_the_passage_and_questions_after_it():
+    exam = read(f"{TRUE_OR_FALSE}\nBees\n\n{LETTERED}\n\n{TRUE_OR_FALSE}\n{FIRST}\nAnswers\n1 A\n5 TRUE")
+    [problem] = exam.problems
+    assert (exam.title, problem.paragraphs, keys(problem)) == ("Bees", PARAGRAPHS, [1])
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        f"{FIRST}Answer: A",
+        f"{FIRST}\n**Correct answer:** A) Above a station",
+        f"{FIRST}Ans. (a)",
+        f"{FIRST}Answer: Above a station",
+        f"{FIRST}The answer is A.",
+        f"{FIRST}\n正解：A",
+        f"{FIRST}\n1. A",
+        f"1. {WHERE}\nA. Above a station ✓\nB. In a bank\nC. At a school\nD. In a field",
+        f"1. {WHERE}\n*A. Above a station\nB. In a bank\nC. At a school\nD. In a field",
+        f"1. {WHERE} A. Above a station B. In a bank C. At a school D. In a field\nKey: 1A",
+        f"1. {WHERE}\nA. Above a station\t\tC. At a school\nB. In a bank\t\tD. In a field\nKey: 1A",
+        f"1. {WHERE}\nA. Above a station    B. In a bank\nC. At a school    D. In a field\nKey: 1A",
+        f"1. {WHERE}\nA.Above a station\nB) In a bank\nC At a school\nD. In a field\nKey: 1A",
+        f"1. {WHERE}\n\nA. Above a station\n\nB. In a bank\n\nC. At a school\n\nD. In a field\n\nKey: 1A",
+        f"1. {WHERE}\nA. Above a\nstation\nB. In a bank\nC. At a school\nD. In a field\nKey: 1A",
+        f"{WHERE}\n{listed('<a>) ', PLACES)}\nAnswer: a",
+        f"Q: {WHERE}\nOptions:\n{listed('<a>) ', PLACES)}\nAnswer: a",
+        f"### Question 1\n\n**{WHERE}**\n\n{listed('- <A>) ', PLACES)}\n\n> Answer: A",
+        f"Read the passage and answer the question.\n{WHERE}\n①Above a station②In a bank③At a school④In a field\n答え ①",
+    ],
+)
+def test_a_question_is_read_however_it_is_set_out(question):
+    [problem] = read(f"{PLAIN}\n\n{question}").problems
+    assert problem.paragraphs == PARAGRAPHS
+    assert [(each.text, each.options, each.answer) for each in problem.questions] == [(WHERE, PLACES, 1)]
+
+
+def test_explanations_beside_the_key_are_kept():
+    page = f"{PLAIN}\n\n{FIRST}Answer: A\nExplanation: It stood there.\n\n{SECOND}正解 B\n解説：全体の主題です。"
+    first, second = read(page).problems[0].questions
+    assert (first.answer, first.explanation) == (1, "It stood there.")
+    assert (second.answer, second.explanation_ja) == (2, "全体の主題です。")
+
+
+@pytest.mark.parametrize(
+    "options", [["1", "2", "3", "4"], ["A", "B", "C", "D"], ["Paragraph 1", "Paragraph 2"], ["駅の上", "銀行の中"]]
+)
+@pytest.mark.parametrize("style", ["<A>. ", "<①> ", "<1>) "])
+def test_options_that_look_like_a_key_or_an_instruction_are_options(options, style):
+    [problem] = read(f"{PLAIN}\n\n1. Where is the station?\n{listed(style, options)}\n\nAnswers\n1. 2").problems
+    assert [(each.options, each.answer) for each in problem.questions] == [(options, 2)]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"{PLAIN}\n\n{FIRST}\nAnswers: 1 A\n\n{LETTERED}\n\n{FIRST}\nAnswers: 1 C",
+        f"Passage 1\n{PLAIN}\n{FIRST}\nPassage 2\n{FIRST}\n{LETTERED}\n\nAnswers\nPassage 1\n1 A\nPassage 2\n1 C",
+        f"{PLAIN}\n\n{FIRST}\n{PLAIN}\n\n{FIRST.replace('1.', '2.')}\n1-2 AC",
+    ],
+)
+def test_each_of_two_passages_keeps_its_own_questions(page):
+    assert [(problem.paragraphs, keys(problem)) for problem in read(page).problems] == [
+        (PARAGRAPHS, [1]),
+        (PARAGRAPHS, [3]),
+    ]
+
+
+def test_headings_and_questions_on_one_passage_are_two_problems():
+    questions = f"Choose the correct letter, A, B, C or D.\n{FIRST.replace('1.', '5')}"
+    page = f"Questions 1-4\nList of Headings\n{ROMAN}\n\n{LETTERED}\n\nQuestion 5\n{questions}\n1 ii 2 v 3 i 4 iv 5 A"
+    assert [(problem.type, keys(problem)) for problem in read(page).problems] == [
+        ("title", [2, 5, 1, 4]),
+        ("reading", [1]),
+    ]
+
+
+def test_a_question_keeps_the_letters_of_the_paragraphs_that_it_cites():
+    [problem] = read(f"{LETTERED}\n\n1. What is paragraph B about?\na) food\nb) honey").problems
+    assert problem.paragraphs[1] == f"[B] {PARAGRAPHS[1]}"
+
+
+def test_a_section_may_have_several_paragraphs():
+    page = f"A\n{PARAGRAPHS[0]}\n\n{PARAGRAPHS[1]}\n\nB\n{PARAGRAPHS[2]}\n\n{PARAGRAPHS[3]}\n\n{ROMAN}"
+    assert read(page).problems[0].paragraphs == [" ".join(PARAGRAPHS[:2]), " ".join(PARAGRAPHS[2:])]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"{PLAIN}\n\nHeadings\n{listed('<A> ', HEADINGS)}\n\n1 B 2 E 3 A 4 D",
+        f"{LETTERED}\n\nList of Headings\n" + "\n".join(HEADINGS) + "\n\nA ii B v C i D iv",
+        f"{listed('<A> ', HEADINGS)}\n\n" + listed("<1> __________\n", PARAGRAPHS, "\n\n") + "\n\n1B 2E 3A 4D",
+        "Установите соответствие между текстами A–D и заголовками 1–5. В задании один заголовок лишний.\n"
+        f"{listed('<1>. ', HEADINGS)}\n{LETTERED}\nA\tB\tC\tD\n2\t5\t1\t4",
+        f"Name: ________  Class: ____\n{NUMBERED}\n(Adapted from a school magazine)\n\n（注）hive 巣箱\n\n{listed('<①> ', HEADINGS)}\n②⑤①④",
+        wrapped(LETTERED, 70).replace("\n", "\n\n") + f"\n\n{ROMAN}\n\nii v i iv",
+        wrapped(LETTERED, 50).replace("\n\nC.", "\n\n- 12 -\n\nC.") + f"\n\n{ROMAN}\n\nii v i iv",
+        f"{TITLE_PAGE}ii v i iv".replace("\n", "\r\n").replace("ago, few", "ago,\u00a0few\u200b"),
+    ],
+)
+def test_a_title_problem_is_read_from_other_layouts(page):
+    [problem] = read(page).problems
+    assert (problem.paragraphs, problem.options, keys(problem)) == (PARAGRAPHS, HEADINGS, [2, 5, 1, 4])
+
+
+def test_short_paragraphs_are_not_taken_for_options():
+    short = [paragraph.split(". ")[0] + "." for paragraph in PARAGRAPHS[:2]] + ["Neighbours often worry about stings."]
+    [problem] = read(
+        f"Why keep bees?\n{listed('(<1>) ', short)}\n{listed('<①> ', HEADINGS)}\n(1) ② (2) ⑤ (3) ①"
+    ).problems
+    assert (problem.paragraphs, keys(problem)) == (short, [2, 5, 1])
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        TALK.format("______") + listed("<A>) ", WISHES) + "\nAnswer: A",
+        TALK.format("(     )") + "\n1. " + listed("<a>) ", WISHES, "  ") + "\n1 a",
+        TALK.format("  1  ") + listed("<①> ", WISHES) + "\n正解 ①",
+        TALK.format("[1]") + "\nChoose the best option for [1].\n" + listed("<①> ", WISHES) + "\n正解 ①",
+        TALK.format("[1]") + "\n1. Which option best fills blank [1]?\n" + listed("<A>. ", WISHES) + "\n1. A",
+        "次の会話は、町の会議でのやりとりの一部である。[1]に入れるのに最も適当なものを選べ。\n\n"
+        + TALK.format("[1]")
+        + "\n[1] "
+        + listed("<①> ", WISHES, "　")
+        + "\n正解 [1] ①",
+        TALK.format("[1]").replace("Ann:", "**Ann:**").replace("Ben:", "**Ben**:")
+        + listed("<1>. ", WISHES)
+        + "\nKey: 1",
+    ],
+)
+def test_a_blank_in_a_turn_makes_an_opinion_problem(page):
+    [problem] = read(page).problems
+    assert [turn.speaker for turn in problem.turns] == ["Ann", "Ben", "Ann"]
+    assert problem.turns[2].text == "So you want [1]."
+    assert [(each.options, each.answer) for each in problem.questions] == [(WISHES, 1)]
+
+
+@pytest.mark.parametrize("names", ["AB", "MW"])
+def test_questions_about_a_dialogue_make_a_reading_problem(names):
+    turns = [
+        f"{names[0]}: Shall we walk?",
+        f"{names[1]}: No, it is far too cold.",
+        f"{names[0]}: Then I will call a taxi.",
+    ]
+    [problem] = read("\n".join(turns) + "\n\n1. How will they go?\nA. By taxi\nB. On foot\n\n1. A").problems
+    assert (problem.type, problem.paragraphs, keys(problem)) == ("reading", turns, [1])
+
+
+def test_a_key_with_a_gap_leaves_that_blank_without_one():
+    assert keys(read(f"{TITLE_PAGE}A ii\nB v\nD iv").problems[0]) == [2, 5, None, 4]
+
+
+@pytest.mark.parametrize(
+    ("page", "line", "cause"),
+    [
+        (f"{TITLE_PAGE}A ii\nB ix", 17, "“ix” for B, which is none of its 5 options"),
+        (f"{TITLE_PAGE}A ii\nB ii", 17, "heading 2 is the key of two blanks (A, B)"),
+        (f"{TITLE_PAGE}A ii\nB v\nB i", 18, "two different answers for B"),
+        (f"{TITLE_PAGE}A ii\nF v", 17, "the key answers F, but no such"),
+        (f"{TITLE_PAGE}Key: ii, v, i", 16, "3 answers for 4 blanks"),
+        (f"{TITLE_PAGE}1. Paragraph A\n2. Paragraph G", 17, "no paragraph G"),
+        (f"{TITLE_PAGE}Answer: ii", 16, "unclear which blank"),
+        (f"Questions 1-3\n{TITLE_PAGE}", 1, "3 questions, but 4 paragraphs"),
+        (TITLE_PAGE.replace("iii. The price of honey\n", ""), 12, "iv follows ii"),
+        (TITLE_PAGE.replace("C. Choose", "B. Choose"), 5, "B follows B"),
+        (TITLE_PAGE.replace("C. Choose", "Choose"), 7, "D follows B"),
+        (TITLE_PAGE.replace("i. Keeping the neighbours happy\n", ""), 10, "start at ii"),
+        (f"{LETTERED}\n\ni. One\nii. Two", 9, "2 headings for 4 paragraphs"),
+        (f"{LETTERED}\n\n{ROMAN}\n\n{listed('<1>. ', PLACES)}", 15, "could both be the headings"),
+        (f"{PLAIN}\n\n{listed('<A>. ', PLACES)}", 9, "unclear what this list is"),
+        (f"List of Headings\n{ROMAN}", 2, "no passage"),
+        (f"{PLAIN}\n\n1. {WHERE}\nA. Above a station", 10, "only one option"),
+        (f"{PLAIN}\n\n{FIRST}{SECOND}".replace("C. At a school\n", ""), 12, "D follows B"),
+        (f"{PLAIN}\n\n{FIRST}{FIRST}", 14, "the label 1 is used twice"),
+        (f"{PLAIN}\n\n{FIRST}Answers\n1. A, C", 15, "answers"),
+        (f"{PLAIN}\n\n{FIRST}Answers\n1. A or C", 15, "A or C"),
+        (f"{PLAIN}\n\n{FIRST}\n{PLAIN}", 15, "a second passage"),
+        (f"{PLAIN}\n\n1. {WHERE}\n" + "\n".join(PLACES), 9, "no question with options"),
+        (TALK.format("[1]") + listed("<①> ", WISHES) + "\nBen: And you want [2].", 7, "has no options"),
+        (TALK.format("trees") + listed("<①> ", WISHES), 4, "no turn of the discussion has a blank"),
+        (f"{PLAIN}\n\n{TRUE_OR_FALSE}", 9, "this kind of task cannot be imported"),
+        (
+            f"{NUMBERED}\n\n{listed('<A>. ', HEADINGS)}\n1. Paragraph 2\n2. Paragraph 3\n3. Paragraph 4\nAnswers\n2 A\n3 B",
+            18,
+            "counts questions or paragraphs",
+        ),
+    ],
+)
+def test_an_unclear_page_is_refused_with_its_line_and_cause(page, line, cause):
+    with pytest.raises(ExamError) as error:
+        read(page)
+    assert str(error.value).startswith(f"page.txt, line {line}: ")
+    assert cause in str(error.value)
+
+
+def test_real_pages_are_read(real_data):
+    mentor, typed, scraped = (exam.problems for exam in read_exams(real_data / "as-typed"))
+    assert [keys(problem) for problem in mentor] == [[9, 6, 4, 2, 7, 8, 3]]
+    assert [keys(problem) for problem in typed] == [[None] * 7]
+    assert [(keys(problem), len(problem.given)) for problem in scraped] == [([None] * 6, 1)]

@@ -1,0 +1,16 @@
+"""Plain text and Markdown, as pasted or typed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from todai_site.examfile.files import File
+from todai_site.examfile.formats import Report
+from todai_site.examfile.typed.page import read_page
+
+
+def recognises(file: File) -> bool:
+    return True
+
+
+def read(file: File, report: Report) -> Iterator[dict[str, Any]]:
+    yield read_page(file.text, file, report)

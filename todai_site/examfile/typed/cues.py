@@ -1,0 +1,111 @@
+"""The wording by which a page says what its parts are, in English and Japanese."""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+DASH = r"\s*(?:[-–—~〜]|to|から)\s*"
+GAP = r"(?:_{2,200}+|…[….]{1,200}+|\.{4,200}+|(?:\. ){4,100}+|[(\[]\s*+[_?]*+\s*+[)\]]|[□☐]|(?<!\S)_(?!\w))"
+SENTENCE_END = re.compile(r"""[.!?。…]["'”’)\]]*$""")
+UNFINISHED = re.compile(r"(?:[,\-]|\b(?:an?|the|of|and|or|to|in|for|with|by|from|on|at|that))$")
+
+RANGE = _any(rf"\b(?:questions?|boxes|q)\s*(\d{{1,3}})(?:{DASH}|\s*(?:and|&)\s*)q?(\d{{1,3}})\b")
+PART = _any(
+    r"(?:reading\s+)?(?:passage|test|exercise|part|task|unit|lesson|problem)\s*(?:\d{1,2}|[ivx]{1,4}|[a-h])\b(?:\s*[.:(\-–—].{0,80})?$",
+    r"第\s*\d+\s*問",
+    r"大問\s*\d+",
+)
+_LABELS = (
+    r"(?:the\s+|reading\s+|comprehension\s+|multiple[- ]choice\s+)*"
+    r"(?:passage|text|article|reading|questions?|options|choices|instructions?|directions?|paragraphs?|discussion|"
+    r"dialog(?:ue)?|conversation|choice|本文|英文|問題|設問|問い?|選択肢|会話文?)"
+)
+LABEL = _any(
+    rf"[(\[<]?{_LABELS}\s*[)\]>:]?$", r"(?:paragraphs?|段落)\s+(?:contents?|headings?|titles?|topics?|内容|見出し)$"
+)
+TITLE_LABEL = _any(r"(?:title|(?:reading\s+)?passage(?:\s*\d+)?|text|題名|タイトル)\s*[:\-–—]\s*")
+HEADINGS_LABEL = _any(
+    r"[(\[<]?(?:(?:the\s+)?list\s+of\s+|paragraph\s+|possible\s+|match(?:ing)?\s+)?(?:(?:sub-?)?headings?|titles|headlines)"
+    r"(?:\s+(?:list|bank|box))?\s*(?:\(.{1,20}\))?[)\]>:.]?$",
+    r"[(\[<]?小?見出し(?:の?(?:一覧|リスト|選択肢|候補|群))?[)\]>:]?$",
+)
+ABOUT_HEADINGS = _any(
+    r"\b(?:(?:sub-?)?headings|titles|headlines)\b",
+    r"\b(?:heading|title|headline)\b.{0,60}\b(?:each|paragraphs|sections|texts)\b",
+    r"\b(?:each|paragraphs|sections|texts)\b.{0,60}\b(?:heading|title|headline)\b",
+    r"見出し|各段落|段落(?:の?構成|ごと|と内容)|заголов",
+)
+EVERY_PARAGRAPH = _any(r"\b(?:each|every)\s+(?:paragraph|section|text)\b|各段落")
+
+_VERBS = (
+    "read|choose|write|match|select|complete|answer|circle|mark|fill|put|pick|label|look|decide|classify|use|find|"
+    "tick|underline|translate|summari[sz]e|give|identify|state|say|note"
+)
+_THINGS = (
+    r"headings?|titles?|answer sheet|answers?|questions|passage|paragraphs?|text|options?|boxes|blanks?|gaps?|"
+    r"statements?|summary|sentences?|below|following|correct|true|discussion|conversation|dialog(?:ue)?|"
+    r"(?:one|two|three) (?:letters?|words?)|japanese|[a-d], [a-d]"
+)
+INSTRUCTION = _any(
+    rf"(?:(?:now|please|then|first|for (?:each|questions?)\b[^,]{{0,30}}),?\s+)?(?:{_VERBS})\b[^.?!]{{0,80}}\b(?:{_THINGS})\b",
+    r"(?:directions?|instructions?)\s*[:.]",
+    r"N\.?B\b",
+    r"(?:the\s+)?(?:following\s+)?(?:reading\s+)?(?:passage|text|article)\b.{0,30}\b(?:has|contains)\b.{0,20}\b(?:paragraphs|sections)",
+    r"the\s+following\s+(?:is|are)\b.{0,40}\b(?:discussion|conversation|passage|dialog)",
+    r"you\s+(?:should spend about|may use any|do not need|will not (?:need|use)|are (?:going|advised) to (?:read|spend))",
+    r"there\s+(?:is|are)\s+(?:more|\w+ extra|\w+ more)\s+(?:headings?|titles?|options?)",
+    r"(?:do|are)\s+the\s+(?:following\s+)?(?:statements|sentences)",
+    r"which\s+(?:paragraph|section)s?\s+(?:contains?|mentions?)\s+the\s+following",
+    r"in\s+boxes\s+\d",
+    r"true\s*(?:or|/|,)\s*false",
+)
+SEVERAL_ANSWERS = re.compile(
+    r"\b(?:TWO|THREE|FOUR|FIVE)\b(?! WORDS)|(?i:\b(?:choose|select|which) (?:the )?(?:two|three)\b|all that apply)|[2-4二三]つ(?:を)?選|すべて選"
+)
+OTHER_TASK = _any(
+    r"\btrue\b.{0,30}\bfalse\b|\bnot given\b|\bstatements?\b.{0,20}\b(?:agree|true|reflect)",
+    r"\b(?:complete|label|fill in)\s+(?:the|each)\s+(?:summary|notes|table|flow|diagram|form|map|chart)",
+    r"\bno more than\b|\bone word\b|\bcorrect ending\b|\bwords? from the\b|\bclassify\b|\btranslate\b|\bsummari[sz]e\b",
+    r"\bown words\b|\bin japanese\b|\b(?:paragraph|section)s?\s+(?:contains?|mentions?)\s+the\s+following",
+    r"\bmatch\b",
+    r"和訳|英訳|訳し|訳せ|日本語[でに]|要約し|要約せ|並べ[か替]え|抜き出|説明し|説明せ|[○〇].{0,30}×|\bT\b.{0,30}F",
+)
+NOTE = _any(
+    r"[(\[]?(?:adapted|taken|abridged|excerpted)\s+from\b",
+    r"[(\[]?(?:source|notes?|glossary|vocabulary|copyright|name|class|date|score)\s*[:©\]]",
+    r"[(\[]?(?:注|語注|出典)|[*※©]|https?://|\(?\d+ words\)?$|\d{1,3}$",
+)
+_NAME_WORD = r"[A-ZÀ-Þ][\w.'’\-]{0,24}"
+SPEAKER = re.compile(
+    rf"(?P<name>{_NAME_WORD}(?: (?:{_NAME_WORD}|\d|de|van|von)){{0,3}}(?: ?\([^()]{{1,30}}\))?|[\u3040-\u9fff]{{1,6}})\s*:(?![/\d])\s*"
+)
+
+
+def is_foreign(text: str) -> bool:
+    """On the page of an English exam, other scripts give instructions and notes."""
+    letters = [letter for letter in text[:300] if letter.isalpha()]
+    return sum(letter >= "\u0400" for letter in letters) > max(1, 0.3 * len(letters))
+
+
+def is_instruction(text: str) -> bool:
+    if RANGE.match(text) or PART.match(text) or LABEL.match(text) or HEADINGS_LABEL.match(text):
+        return True
+    if SPEAKER.match(text) and not INSTRUCTION.match(text) and not is_foreign(text.partition(":")[2]):
+        return False
+    return is_foreign(text) or (len(text.split()) <= 70 and bool(INSTRUCTION.match(text)))
+
+
+def asks_for_headings(question: str) -> bool:
+    """Rather than for the one title of the passage, or of one paragraph."""
+    several = EVERY_PARAGRAPH.search(question) or re.search(
+        r"(?i)\b(?:paragraphs|sections|texts)\b|段落.*[~〜構]|[~〜].*段落", question
+    )
+    return bool(several and ABOUT_HEADINGS.search(question)) and not question.endswith("?")
+
+
+def asks(text: str) -> bool:
+    """Whether it ends as a question does, or has a gap to fill."""
+    return bool(re.search(rf"""(?:[?:…]|\.\.\.)["'”’)]*$|{GAP}|\[\s*\d+\s*\]""", text[-300:]))

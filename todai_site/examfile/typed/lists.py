@@ -1,0 +1,229 @@
+"""Finding the numbered lists among the lines. A marker that belongs to none is ordinary text."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from todai_site.examfile.messages import gettext as _
+from todai_site.examfile.typed import cues
+from todai_site.examfile.typed.lines import Line, Unclear
+from todai_site.examfile.typed.markers import Marker, split_marker
+
+LONGEST_ROW = 1200  # characters in a line of options
+
+
+@dataclass(eq=False)
+class Run:
+    """Lines whose markers count up in one alphabet."""
+
+    alphabets: set[str]
+    items: list[Line]
+
+    @property
+    def markers(self) -> list[Marker]:
+        return [item.marker for item in self.items if item.marker]
+
+    @property
+    def alphabet(self) -> str:
+        return min(self.alphabets, key=self.markers[0].positions.__getitem__)
+
+    @property
+    def words(self) -> float:
+        return sum(item.words for item in self.items) / len(self.items)
+
+    def check_order(self) -> None:
+        for (before, after), item in zip(pairwise(self.markers), self.items[1:], strict=True):
+            if not after.follows(before):
+                cause = _("%(after)s follows %(before)s, so an item is missing, repeated or out of order")
+                raise Unclear(item.number, cause % {"after": after.name, "before": before.name})
+
+
+def spread_rows(lines: list[Line]) -> list[Line]:
+    """Gives each option a line of its own, where several share one."""
+    pieces = [
+        (len(row) > 1, piece)
+        for line, below in zip(lines, [*lines[1:], None], strict=False)
+        for row in [_split_row(line, below)]
+        for piece in row
+    ]
+    spread: list[Line] = []
+    for _style, group in groupby(pieces, lambda each: (marker := each[1].marker) and (marker.style, marker.numeric)):
+        shared, row = zip(*group, strict=True)
+        spread += _by_columns(list(row)) if any(shared) else row
+    return spread
+
+
+def _by_columns(row: list[Line]) -> list[Line]:
+    """Options set in two columns read A, C, B, D."""
+    order = {line: min(line.marker.positions.values()) for line in row if line.marker}
+    return sorted(row, key=order.__getitem__) if sorted(order.values()) == list(range(1, len(row) + 1)) else row
+
+
+def _split_row(line: Line, below: Line | None) -> list[Line]:
+    if len(line.text) > LONGEST_ROW:
+        return [line]
+    found = [
+        (start.start(), marker, bool(re.search(r"(?:\t|\s\s)$", line.text[max(0, start.start() - 2) : start.start()])))
+        for start in re.finditer(r"(?<=[\s?])[(\[]?(?:\w{1,4}[.)\]\t]|\w(?= ))|(?<=.)[①-⑳]", line.text)
+        if (marker := split_marker(line.text[start.start() : start.start() + 20])[0])
+    ]
+    chains = [[(0, line.marker)]] if line.marker else []
+    chains += [[(at, marker)] for at, marker, apart in found if marker.first and (apart or not marker.weak)][:3]
+    for chain in chains:
+        for at, marker, apart in found:
+            start, last = chain[-1]
+            alike = marker.style == last.style and marker.positions.keys() & last.positions.keys()
+            if (
+                at > start + 2
+                and alike
+                and ((apart and not marker.first) or (marker.follows(last) and not marker.weak))
+            ):
+                chain.append((at, marker))
+    chain = max(chains, key=len, default=[])
+    if len(chain) < 2 or not _is_row(line, chain, below, all(apart for at, _m, apart in found if at in dict(chain))):
+        return [line]
+    cuts = sorted({0, *(at for at, _marker in chain), len(line.text)})
+    return [Line(line.number, line.text[a:b].strip(" \t,;/"), line.after_gap and not a) for a, b in pairwise(cuts)]
+
+
+def _is_row(line: Line, chain: list[tuple[int, Marker]], below: Line | None, apart: bool) -> bool:
+    """Rather than a sentence that counts its points, or that ends in "vitamin B." """
+    start, first = chain[0]
+    if any(len(line.text[a:b].split()) > 30 for a, b in pairwise([0, *(at for at, _m in chain), len(line.text)])):
+        return False
+    if start == 0:
+        same = below and below.marker and below.marker.style == first.style and below.marker.follows(first)
+        return not same or (apart and not chain[1][1].follows(first))
+    before = line.text[:start].strip()
+    numbered = line.marker and line.marker.numeric
+    if not re.search(r"\w", line.rest[: len(before) - len(line.text) + len(line.rest)]) and numbered:
+        return True
+    if (
+        cues.HEADINGS_LABEL.match(before)
+        or cues.LABEL.match(before)
+        or (cues.asks(before) and not before.endswith(":"))
+    ):
+        return True
+    return bool(numbered and (apart or (len(chain) > 2 and not first.numeric and first.style != "(")))
+
+
+def find_runs(lines: list[Line]) -> list[Line]:
+    """Sets each line's `run`."""
+    lines = _join_boxes(lines)
+    for above, line in pairwise(lines):
+        if line.marker and _continues_sentence(line, above):
+            line.unmark()
+    marked = [line for line in lines if line.marker]
+    waiting: dict[tuple[str, int], list[Run]] = defaultdict(list)  # by the position that would come next
+    parents: set[Line] = set()  # questions numbered in the very style of their options
+    previous: Line | None = None
+    for line, following in zip(marked, [*marked[1:], None], strict=False):
+        assert line.marker
+        opens = bool(following and following.marker and following.marker.first)
+        if opens and following and following.marker and following.marker.style == line.marker.style:
+            parents.add(line)
+        run = (
+            _next_in(waiting, line, parents)
+            or _loosely_next(previous, line, opens)
+            or Run(set(line.marker.positions), [])
+        )
+        run.items.append(line)
+        run.alphabets &= set(line.marker.positions)
+        line.run = run
+        for alphabet in run.alphabets:
+            waiting[alphabet, line.marker.positions[alphabet] + 1].append(run)
+        previous = line if len(run.items) > 1 or not line.marker.weak else previous
+    _drop_false_markers(lines)
+    return lines
+
+
+def _join_boxes(lines: list[Line]) -> list[Line]:
+    """A table that was copied a cell a line: `(2)`, then `[52]`."""
+    joined: list[Line] = []
+    for line in lines:
+        above = joined[-1] if joined else None
+        if above and above.marker and not above.rest and above.marker.style in ("(", "paragraph", "paragraph("):
+            if re.fullmatch(r"\[\s*\d+\s*\]|[3-9]\d", line.text):
+                above.absorb(line)
+                continue
+        joined.append(line)
+    return joined
+
+
+def _continues_sentence(line: Line, above: Line) -> bool:
+    """As where a wrapped line starts with a blank's `[32]`."""
+    assert line.marker
+    if line.marker.weak and above.marker and not above.rest and not above.marker.numeric:
+        return True
+    if line.rest and not re.search(rf"\w|{cues.GAP}", line.rest):
+        return True
+    broken = not line.after_gap and above.words > 4 and not cues.SENTENCE_END.search(above.text)
+    boxed = line.marker.style == "[" and line.marker.numeric and not line.rest[:1].isupper()
+    return broken and boxed and not above.marker and not (line.marker.first and not line.rest)
+
+
+def _next_in(waiting: dict[tuple[str, int], list[Run]], line: Line, parents: set[Line]) -> Run | None:
+    marker = line.marker
+    assert marker
+    runs = [
+        run
+        for place in marker.positions.items()
+        for run in waiting[place][-20:]
+        if (last := run.items[-1].marker) and last.style == marker.style and marker.follows(last)
+    ]
+    if marker.weak and marker.name == "I" and not line.rest[:1].isupper():
+        return None
+
+    def fit(run: Run) -> tuple[bool, bool, int]:
+        last = run.items[-1]
+        # Of the lines that start with "A ", the label is the one followed as this one is.
+        return (last in parents) == (line in parents), _shape(last) == _shape(line), last.number
+
+    return max(reversed(runs), key=fit, default=None)
+
+
+def _shape(line: Line) -> tuple[bool, bool]:
+    weak = bool(line.marker and line.marker.weak)
+    return weak, weak and _case(line)
+
+
+def _case(line: Line) -> bool:
+    return line.rest[:1].islower()
+
+
+def _loosely_next(previous: Line | None, line: Line, opens: bool) -> Run | None:
+    """A list goes on past a slip in its punctuation. One in its numbering is kept for `check_order`."""
+    marker = line.marker
+    if not (previous and previous.run and previous.marker and marker):
+        return None
+    if not previous.run.alphabets & set(marker.positions) or marker.first or (opens and marker.numeric):
+        return None
+    if marker.follows(previous.marker):
+        fits = marker.word == previous.marker.word and (not marker.weak or _case(line) == _case(previous))
+    else:
+        fits = marker.style == previous.marker.style and not marker.weak and _near(previous.marker, marker)
+    return previous.run if fits else None
+
+
+def _near(one: Marker, other: Marker) -> bool:
+    return any(abs(other.positions.get(alphabet, 99) - at) <= 3 for alphabet, at in one.positions.items())
+
+
+def _drop_false_markers(lines: list[Line]) -> None:
+    stems = set()  # a question's number needs no list of its own
+    opened = 0  # lines since a list opened, reading upwards
+    for line in reversed(lines):
+        if opened and line.marker and (line.marker.numeric or line.marker.word == "question"):
+            stems.add(line)
+            opened = 0
+        if line.run and len(line.run.items) > 1:
+            opened = 4 if line.marker and line.marker.first else 0
+        else:
+            opened = max(0, opened - 1)
+    for line in lines:
+        if not line.run or not line.marker or len(line.run.items) > 1:
+            continue
+        sure = line.marker.word or (line.marker.first and not line.marker.weak) or line.marker.style == "○"
+        if not sure and (line not in stems or (line.marker.weak and _case(line))):
+            line.unmark()

@@ -1,0 +1,87 @@
+"""What numbers a paragraph, a question or an option: `(1)`, `A.`, `iv)`, `③`, `Question 2`, `問3`."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Word = Literal["", "paragraph", "question"]
+ROMAN = [
+    tens + ones for tens in ("", "x", "xx") for ones in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+]
+KANA = "アイウエオカキクケコ"
+_CIRCLED = {
+    chr(first + at): at + 1 for first, count in [(0x2460, 20), (0x2776, 10), (0x2780, 10)] for at in range(count)
+}
+
+CIRCLE = f"[{''.join(_CIRCLED)}]"
+NAME = rf"(?:\d{{1,3}}(?!\d)|(?:[ivx]{{2,6}}|[IVX][ivxIVX]{{1,5}}|[A-Za-z])(?![A-Za-z'’])|{CIRCLE}|[{KANA}](?![ァ-ー]))"
+PARAGRAPH_WORD = r"(?i:(?:paragraph|para\.?|section|text)(?![A-Za-z])|段落|第(?=\s?\(?\d+\)?\s?段落))"
+QUESTION_WORD = r"(?i:(?:question|blank|gap)(?![A-Za-z])|q\.?(?=\s?\d)|no\.(?=\s?\d)|設問|問題?|空欄|空所)"
+
+_MARKER = re.compile(
+    rf"""(?:(?P<paragraph>{PARAGRAPH_WORD})\s*|(?P<question>{QUESTION_WORD})\s*)?
+    (?: (?P<open>[(\[{{<])\s*(?P<inner>{NAME})\s*[)\]}}>](?:段落)?(?:[.:](?=\s+\S))?
+      | (?P<circle>{CIRCLE})[.):]?
+      | (?P<name>{NAME})(?:\s?段落)?
+        (?P<close>\s?[.:](?!\d|[A-Za-z]\.)\)?|\.(?=\d)(?<=[A-Za-z]\.)|\s?[)\]、]|\s?[-–—/](?=\s)|(?=\t|\s\s|$)|(?P<weak>\s|(?=[_…\u3040-\u9fff]))))
+    \s*(?:[-–—]\s+)?""",
+    re.VERBOSE,
+)
+
+
+def positions(name: str) -> dict[str, int]:
+    """A name's place in each alphabet that has it, counted from 1: `i` is a letter and a numeral."""
+    if name in _CIRCLED:
+        return {"circled": _CIRCLED[name]}
+    if name.isascii() and name.isdecimal() and len(name) <= 3:
+        return {"digits": int(name)}
+    if len(name) == 1 and name in KANA:
+        return {"kana": KANA.index(name) + 1}
+    found = {}
+    if name and name.lower() in ROMAN:
+        found["roman"] = ROMAN.index(name.lower())
+    if len(name) == 1 and name.isascii() and name.isalpha():
+        found["capitals" if name.isupper() else "letters"] = ord(name.lower()) - ord("a") + 1
+    return found
+
+
+def plain(name: str) -> str:
+    """One spelling for comparing names: `③` and `03` are `3`, and `iv` is `IV`."""
+    found = positions(name)
+    return str(found.get("circled", found.get("digits", name.upper())))
+
+
+@dataclass(frozen=True)
+class Marker:
+    name: str
+    style: str  # all of it but the name
+    word: Word
+    weak: bool  # only a space follows, as it does the "A" and "I" that start sentences
+
+    @property
+    def positions(self) -> dict[str, int]:
+        return positions(self.name)
+
+    @property
+    def first(self) -> bool:
+        return 1 in self.positions.values()
+
+    @property
+    def numeric(self) -> bool:
+        return "digits" in self.positions
+
+    def follows(self, other: "Marker") -> bool:
+        return any(other.positions.get(alphabet) == at - 1 for alphabet, at in self.positions.items())
+
+
+def split_marker(text: str) -> tuple[Marker | None, str]:
+    """The marker that starts a line, and the rest."""
+    found = _MARKER.match(text)
+    if not found or not positions(name := found["inner"] or found["circle"] or found["name"]):
+        return None, text
+    word: Word = "paragraph" if found["paragraph"] else "question" if found["question"] else ""
+    rest = text[found.end() :]
+    if word and found["weak"] is not None and rest[:1].islower():
+        return None, text  # "Paragraph 2 says that…"
+    style = word + (found["open"] or ("○" if found["circle"] else (found["close"] or "").strip()))
+    return Marker(name, style, word, weak=found["weak"] is not None and not word), rest

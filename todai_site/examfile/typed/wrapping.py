@@ -1,0 +1,72 @@
+"""Joining the lines that a narrow page broke."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from todai_site.examfile.typed import cues
+from todai_site.examfile.typed.lines import Line
+
+WIDEST = 160  # characters: a longer line is a whole paragraph
+
+
+def unwrap(lines: list[Line]) -> list[Line]:
+    breaks = [(above, line) for above, line in pairwise(lines) if _mid_sentence(above.text, line)]
+    widths = [len(above.text) for above, _line in breaks if 25 <= len(above.text) <= WIDEST]
+    width = median(widths) if len(widths) >= 2 else None
+    double_spaced = sum(line.after_gap for _above, line in breaks) > max(2, len(breaks) / 2)
+    words = set(re.findall(r"[a-z]+", " ".join(line.text for line in lines).lower()))
+    blocks: list[Line] = []
+    above = ""
+    page_numbers = [line for line in lines if not line.marker and re.fullmatch(r"\d{1,3}", line.text)]
+    for line in lines:
+        if line in page_numbers:
+            continue
+        block = blocks[-1] if blocks else None
+        if block and _continues(block, above, line, width, line.after_gap and not double_spaced):
+            _join(block, line, words)
+        else:
+            blocks.append(line)
+        above = line.text
+    return sorted([*blocks, *page_numbers], key=lambda block: block.number)
+
+
+def _mid_sentence(above: str, line: Line) -> bool:
+    return not line.marker and line.text[0].islower() and not cues.SENTENCE_END.search(above[-20:])
+
+
+def _continues(block: Line, above: str, line: Line, width: float | None, after_gap: bool) -> bool:
+    if line.marker or line.heading or line.bullet:
+        return False
+    if block.marker and not re.sub(cues.GAP, "", block.rest[:500]).strip():
+        return not cues.is_instruction(line.text) or (block.marker.word == "question" and not after_gap)
+    if cues.SPEAKER.fullmatch(block.text[:100]) and not cues.is_instruction(block.text):
+        return not cues.SPEAKER.match(line.text)
+    if block.heading or cues.HEADINGS_LABEL.match(above) or cues.LABEL.match(above):
+        return False
+    if _mid_sentence(above, line) or (line.text[0].islower() and not after_gap and width):
+        return len(above) >= 25 or not after_gap
+    ended = cues.SENTENCE_END.search(above[-20:])
+    if after_gap or cues.NOTE.match(line.text) or (cues.SPEAKER.match(line.text) and (ended or not width)):
+        return False
+    if cues.is_foreign(above) or cues.is_foreign(line.text):
+        return cues.is_foreign(above) and cues.is_foreign(line.text) and not ended and len(above) > 25
+    if cues.is_instruction(line.text) and (ended or not line.text[0].isalpha() or block.marker or not width):
+        return False
+    if not width or len(above) > 1.4 * width:
+        return len(above) >= 40 and bool(cues.UNFINISHED.search(above[-10:])) and not above.endswith(",")
+    if ended and ((line.indented and not block.marker) or (block.words <= 70 and cues.is_instruction(block.text))):
+        return False
+    if cues.SPEAKER.match(line.text) and cues.SPEAKER.match(block.text) and cues.asks(above):
+        return False
+    # The line was full if the next word would not have fitted on it.
+    return len(above) + 1 + len(line.text.split()[0]) > width * (0.97 if ended else 0.85)
+
+
+def _join(block: Line, line: Line, words: set[str]) -> None:
+    block.heading = False
+    broken = re.search(r"([A-Za-z]+)-$", block.text[-40:])
+    rest = re.match(r"[A-Za-z]+", line.text)
+    if broken and rest and (broken[1] + rest[0]).lower() in words:
+        block.text, block.rest = block.text[:-1], block.rest[:-1]
+    block.absorb(line, "" if broken and rest else " ")
