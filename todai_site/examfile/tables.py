@@ -35,6 +35,7 @@ class Row:
     file: str
     place: str  # "row 7", as the spreadsheet counts
     cells: dict[str, str]  # by `column_name`
+    headings: Mapping[str, str]  # each column's name as it was typed
 
     def error(self, cause: str) -> ExamError:
         return fault(self.file, self.place, cause)
@@ -101,6 +102,7 @@ def read_table(
 class _Header:
     def __init__(self, required: set[str], aliases: Mapping[str, str]) -> None:
         self.required, self.aliases = required, aliases
+        self.typed: list[str] = []
         self.lacking = required  # in the row that came nearest
 
     def names(self, cells: Sequence[str]) -> list[str]:
@@ -113,6 +115,7 @@ class _Header:
                 lacking = self.required.difference(names)
                 self.lacking = min(self.lacking, lacking, key=len)
                 if not lacking:
+                    self.typed = cells
                     return names
         return None
 
@@ -122,6 +125,7 @@ def _rows(
 ) -> Iterator[Row]:
     if twice := next((column for column in columns if column and columns.count(column) > 1), None):
         raise fault(name, sheet, _("two columns are named “%(column)s”") % {"column": twice})
+    headings = {column: typed for column, typed in zip(columns, header.typed, strict=False) if column}
     first = next(at for at, column in enumerate(columns) if column)
     last = max(at for at, column in enumerate(columns) if column)
     for number, cells in lines:
@@ -135,7 +139,7 @@ def _rows(
         if extra := next(filter(None, cells[last + 1 :]), None):
             cause = _("“%(value)s” stands under no column name. In a CSV file, put quotes round text with a comma")
             raise fault(name, place, cause % {"value": excerpt(extra)})
-        yield Row(name, place, {column: cell for column, cell in zip(columns, cells, strict=False) if column})
+        yield Row(name, place, {column: cell for column, cell in zip(columns, cells, strict=False) if column}, headings)
 
 
 def _csv_rows(text: str, name: str, delimiter: str) -> Iterator[list[str]]:
