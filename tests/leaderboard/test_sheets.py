@@ -84,7 +84,7 @@ def test_the_command_asks_which_collection_and_which_encoding(collection, tmp_pa
     path.write_text("氏名,47\n花子,③", "cp932")
     with pytest.raises(CommandError, match="--encoding"):
         call_command("import_answers", path)
-    with pytest.raises(CommandError, match="in the collections town and copy"):
+    with pytest.raises(CommandError, match="in the collections copy and town"):
         call_command("import_answers", path, encoding="cp932")
     call_command("import_answers", path, encoding="cp932", collection="copy", stdout=io.StringIO())
     assert Answer.objects.get().problem.exam.collection.name == "copy"

@@ -72,7 +72,7 @@ class ClassTable:
     def export(self, lines: list[Line], robot: Line, kind: Kind) -> bytes:
         header = ["person", "correct", "blanks", "points", "possible"]
         rows: list[list[Value]] = [
-            [name, totals.correct, totals.blanks, totals.points, totals.possible]
+            [name, totals.correct, totals.blanks, float(totals.points), float(totals.possible)]
             + [cell.choice if cell else NOT_ASKED for cell in cells]
             for name, cells, totals in [*lines, robot]
         ]

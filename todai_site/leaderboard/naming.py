@@ -55,7 +55,7 @@ class Blanks:
         if not found:
             cause = _("the exam %(exam)s has no blank “%(blank)s”") if exam else _("no exam has a blank “%(blank)s”")
             raise NoSuchBlank(cause % values)
-        first, second = found[:2]
+        first, second = sorted(found, key=lambda t: (t.collection, t.exam, t.problem))[:2]
         if first.collection != second.collection:
             cause = _("“%(blank)s” is in the collections %(first)s and %(second)s. Name one with --collection")
             raise LookupError(cause % (values | {"first": first.collection, "second": second.collection}))

@@ -172,6 +172,9 @@ def difficulty(board: Board, row: Row, confidences: stats.Array, open_blanks: st
             [items.name(b), percent(missed[b]), asked[b], percent(confidences[b]), "✓" if right[b] else "✗"]
             for b in blanks
         ],
-        {"xaxis": SHARE | {"title": {"text": columns[1]}}, "yaxis": SHARE | {"title": {"text": columns[3]}}},
+        {
+            "xaxis": SHARE | {"title": {"text": columns[1]}},
+            "yaxis": {"tickformat": ".0%", "title": {"text": columns[3]}},
+        },
         _("One point a blank, for the %(count)s that people answered most often.") % {"count": len(blanks)},
     )

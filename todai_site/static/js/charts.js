@@ -2,7 +2,8 @@
 (() => {
   const source = document.currentScript.dataset.plotly;
   const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-  const withTokens = (key, value) => (/color$/.test(key) && /^--[\w-]+$/.test(value) ? token(value) : value);
+  const colour = (value) => (Array.isArray(value) ? value.map(colour) : /^--[\w-]+$/.test(value) ? token(value) : value);
+  const withTokens = (key, value) => (key.endsWith("color") ? colour(value) : value);
   let library;
 
   function loadPlotly() {
