@@ -11,12 +11,11 @@ from tests.stack import Stack
 
 @pytest.fixture
 def sabotage(tmp_path):
-    """Variables for a site whose workers are slow, keep a log of their calls, and are soon taken for dead."""
+    """Variables for a site whose workers can be sabotaged, and are soon taken for dead."""
     return {
         "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent / "sabotage"), str(ROOT)]),
         "DEADLY_SEED": str(DEADLY_SEED),
-        "CALL_LOG": str(tmp_path / "calls"),
-        "CALL_SECONDS": "0.5",
+        "SABOTAGE_DIR": str(tmp_path),
         "TODAI_WORKER_TIMEOUT": "6",
     }
 

@@ -8,29 +8,33 @@ from tests.operations import inside
 from tests.processes import wait_for
 
 DEADLY_SEED = 13
+SEEDS = [1, 2, 3, 4, 5, 6]
+CALLS = 2 * len(SEEDS)  # there are problems enough for two jobs
 
 
 class Sweep:
-    """Of `random` with some seeds, on problems enough for two jobs: so two calls of the solver for each seed."""
+    """Of `random`. A worker that reaches the fifth seed stays there, in mid-slice, until the sweep is let go."""
 
-    def __init__(self, site, seeds=range(1, 11)):
-        self.site, self.log = site, Path(site.env["CALL_LOG"])
-        self.needed_calls = 2 * len(seeds)
-        self.runs = site.call(inside.start_sweep, "many", 60, list(seeds))
+    def __init__(self, site):
+        self.site, self.folder = site, Path(site.env["SABOTAGE_DIR"])
+        self.hold = self.folder / "hold-seed-5"
+        self.hold.touch()
+        self.runs = site.call(inside.start_sweep, "many", 50, SEEDS)
+
+    def held(self, count=1):
+        """Waits until so many workers are held, and returns one of them."""
+        wait_for(lambda: len(list(self.folder.glob("held-*"))) >= count)
+        return psutil.Process(int(next(self.folder.glob("held-*")).name.removeprefix("held-")))
+
+    def let_go(self):
+        self.hold.unlink(missing_ok=True)
 
     def calls(self):
-        """The process id of each."""
-        return [int(line.split()[1]) for line in self.log.read_text().splitlines()] if self.log.exists() else []
-
-    def under_way(self, calls=4):
-        wait_for(lambda: len(self.calls()) >= calls)
-        assert len(self.calls()) < self.needed_calls, "the sweep ended before the fault"
-        return self
-
-    def worker(self):
-        return psutil.Process(self.calls()[-1])
+        """The process id of each call of the solver."""
+        return (self.folder / "calls").read_text().split()
 
     def outcomes(self):
+        self.let_go()
         return set(self.site.call(inside.outcomes, self.runs))
 
 

@@ -9,7 +9,7 @@ from tests.processes import wait_for
 from todai_site.exams.models import Collection
 from todai_site.practice.models import Answer
 from todai_site.runs.broker import TASK, celery_app
-from todai_site.runs.launching import start_runs
+from todai_site.runs.launching import cancel, start_runs
 from todai_site.runs.models import BATCH, UNFINISHED, Job, Prediction, Run, State, Worker
 
 
@@ -23,6 +23,7 @@ def make_exams(name, count):
 
 
 def start_sweep(name, exams, seeds):
+    cancel(Run.objects.filter(collection__name="samples"))  # they would only make the test wait
     configs = [preset("random").changed({"seed": seed}) for seed in seeds]
     return [run.pk for run in start_runs(make_exams(name, exams), configs, sweep=name)]
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.operations import inside
-from tests.operations.faults import DEADLY_SEED, Sweep, gone
+from tests.operations.faults import CALLS, DEADLY_SEED, Sweep, gone
 from tests.processes import wait_for
 
 pytestmark = pytest.mark.stack
@@ -19,19 +19,20 @@ pytestmark = pytest.mark.stack
 
 def test_serve_replaces_a_killed_worker_and_the_sweep_completes(embedded):
     with embedded.serving():
-        sweep = Sweep(embedded).under_way()
-        sweep.worker().kill()
+        sweep = Sweep(embedded)
+        sweep.held().kill()
         assert sweep.outcomes() == {"correct"}
     assert len(set(sweep.calls())) == 2
-    assert len(sweep.calls()) <= sweep.needed_calls + 3, "more than one slice was done again"
+    assert len(sweep.calls()) <= CALLS + 3, "more than one slice was done again"
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT], ids=lambda how: how.name)
 def test_a_stopped_serve_leaves_no_orphan_and_the_next_completes_the_sweep(embedded, how):
     with embedded.serving():
-        sweep = Sweep(embedded, range(1, 7)).under_way()
+        sweep = Sweep(embedded)
+        worker = sweep.held()
         children = psutil.Process(embedded.process.pid).children(recursive=True)
-        assert sweep.worker() in children
+        assert worker in children
         embedded.process.send_signal(how)
         assert embedded.process.wait(30) == (-how if how == signal.SIGKILL else 0)
         wait_for(lambda: all(map(gone, children)), 10)
@@ -42,8 +43,8 @@ def test_a_stopped_serve_leaves_no_orphan_and_the_next_completes_the_sweep(embed
 
 def test_a_sweep_survives_the_death_of_serve_and_its_worker_at_once(embedded):
     with embedded.serving():
-        sweep = Sweep(embedded, range(1, 7)).under_way()
-        worker = sweep.worker()
+        sweep = Sweep(embedded)
+        worker = sweep.held()
         worker.suspend()  # so that neither can tidy up after the other
         embedded.process.kill()
         with suppress(psutil.NoSuchProcess):
@@ -55,21 +56,23 @@ def test_a_sweep_survives_the_death_of_serve_and_its_worker_at_once(embedded):
 def test_a_job_that_kills_every_worker_fails_and_says_so(embedded):
     with embedded.serving():
         [deadly] = embedded.call(inside.start_sweep, "few", 1, [DEADLY_SEED])
-        harmless = Sweep(embedded, [1])
+        harmless = embedded.call(inside.start_sweep, "few", 1, [1])
         [outcome] = embedded.call(inside.outcomes, [deadly])
         assert outcome.startswith("failed: The worker stopped during this job 3 times")
-        assert harmless.outcomes() == {"correct"}
+        assert embedded.call(inside.outcomes, harmless) == ["correct"]
         assert embedded.log.read_text().count("Starting another") == 3
 
 
 def test_a_sweep_outlasts_a_database_that_is_locked_for_ten_seconds(embedded):
     with embedded.serving():
-        sweep = Sweep(embedded, range(1, 7)).under_way()
+        sweep = Sweep(embedded)
+        sweep.held()
         with closing(sqlite3.connect(embedded.folder / "arena.sqlite3", timeout=30)) as database:
             database.execute("BEGIN EXCLUSIVE")
+            sweep.let_go()
             time.sleep(10)
         assert sweep.outcomes() == {"correct"}
-    assert len(sweep.calls()) == sweep.needed_calls
+    assert len(sweep.calls()) == CALLS
 
 
 @contextmanager
@@ -87,14 +90,15 @@ def small_disk(site):
 
 def test_a_full_disk_is_reported_and_the_sweep_goes_on_when_there_is_room(embedded):
     with small_disk(embedded) as disk, embedded.serving():
-        embedded.call(inside.wait_until_idle)
-        sweep = Sweep(embedded).under_way()
+        sweep = Sweep(embedded)
+        sweep.held()
         embedded.call(inside.empty_the_write_ahead_log)
         with pytest.raises(OSError, match="No space"):
             (disk / "filler").write_bytes(bytes(64 << 20))
+        sweep.let_go()
         wait_for(lambda: "disk is full" in embedded.log.read_text())
         assert embedded.health()["disk"] == "low"
         time.sleep(8)  # longer than a worker may be silent
         (disk / "filler").unlink()
         assert all(outcome == "correct" or "disk is full" in outcome for outcome in sweep.outcomes())
-        assert Sweep(embedded, [21]).outcomes() == {"correct"}
+        assert embedded.call(inside.outcomes, embedded.call(inside.start_sweep, "few", 1, [1])) == ["correct"]

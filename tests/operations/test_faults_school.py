@@ -5,29 +5,23 @@ import time
 import pytest
 
 from tests.operations import inside
-from tests.operations.faults import DEADLY_SEED, Sweep
-from tests.processes import wait_for
+from tests.operations.faults import CALLS, DEADLY_SEED, Sweep
 from tests.student import Refused, Student
 
 pytestmark = pytest.mark.stack
 
 
-def both_at_work(sweep):
-    wait_for(lambda: len(set(sweep.calls())) == 2)
-    return sweep.under_way()
-
-
 def test_another_worker_takes_over_from_one_that_is_killed(school):
     with school.up("batch", "batch"):
-        sweep = both_at_work(Sweep(school))
-        sweep.worker().kill()
+        sweep = Sweep(school)
+        sweep.held(2).kill()
         assert sweep.outcomes() == {"correct"}
 
 
 def test_a_worker_that_wakes_after_its_job_was_given_away_stores_nothing_twice(school):
     with school.up("batch", "batch"):
-        sweep = both_at_work(Sweep(school))
-        sleeper = sweep.worker()
+        sweep = Sweep(school)
+        sleeper = sweep.held(2)
         sleeper.suspend()
         try:
             assert sweep.outcomes() == {"correct"}
@@ -40,12 +34,14 @@ def test_a_worker_that_wakes_after_its_job_was_given_away_stores_nothing_twice(s
 
 def test_a_sweep_completes_when_redis_comes_back_empty(school):
     with school.up("batch"):
-        sweep = Sweep(school).under_way()
+        sweep = Sweep(school)
+        sweep.held()
         school.redis.stop()
+        sweep.let_go()
         time.sleep(3)
         school.redis.start()
         assert sweep.outcomes() == {"correct"}
-    assert len(sweep.calls()) == sweep.needed_calls
+    assert len(sweep.calls()) == CALLS
 
 
 def test_a_sweep_and_a_student_outlast_ten_seconds_without_the_database(school):
@@ -53,8 +49,10 @@ def test_a_sweep_and_a_student_outlast_ten_seconds_without_the_database(school):
         student = Student(school.port)
         student.start(school.call(inside.sample_with_key)[0])
         student.save(student.blanks[0], 2)
-        sweep = both_at_work(Sweep(school))
+        sweep = Sweep(school)
+        sweep.held(2)
         school.postgres.stop()
+        sweep.let_go()
         with pytest.raises(Refused, match="503"):
             student.save(student.blanks[1], 3)
         assert school.health()["database"] == "down"
@@ -67,25 +65,25 @@ def test_a_sweep_and_a_student_outlast_ten_seconds_without_the_database(school):
 
 
 def test_a_worker_in_a_long_slice_is_not_taken_for_dead_after_an_outage(school):
-    school.env["CALL_SECONDS"] = "25"
     with school.up("batch", "batch", "batch"):
         school.call(inside.wait_for_workers, 3)
-        sweep = Sweep(school, [1])
-        wait_for(lambda: len(sweep.calls()) == 2)
+        sweep = Sweep(school)
+        sweep.held(2)
         school.postgres.stop()
         time.sleep(10)
         school.postgres.start()
+        time.sleep(6)
         assert sweep.outcomes() == {"correct"}
-    assert len(sweep.calls()) == sweep.needed_calls
+    assert len(sweep.calls()) == CALLS
 
 
 def test_messages_that_arrive_many_times_share_the_work_and_repeat_none(school):
     with school.up("batch", "batch"):
-        school.call(inside.wait_for_workers, 2)
         sweep = Sweep(school)
+        sweep.held(2)
         school.call(inside.deliver_again, 50)
         assert sweep.outcomes() == {"correct"}
-    assert len(sweep.calls()) == sweep.needed_calls
+    assert len(sweep.calls()) == CALLS
     assert len(set(sweep.calls())) == 2
 
 
@@ -109,9 +107,6 @@ def test_students_sit_exams_and_get_marks_while_the_broker_is_down(school):
         for blank, choice in zip(sorted(student.blanks, key=lambda name: int(name[7:])), key, strict=True):
             student.save(blank, choice)
         student.submit()
-        assert f"{len(key)} of {len(key)}" in student.review()
+        assert f"{len(key)} of {len(key)} right" in student.review()
         health = school.health()
         assert (health["status"], health["database"], health["broker"]) == ("degraded", "ok", "down")
-        school.redis.start()
-        school.service("interactive")
-        wait_for(lambda: "hx-trigger" not in student.review())

@@ -1,22 +1,26 @@
-"""On a worker's PYTHONPATH, this slows the `random` solver down so that a fault can meet a run halfway."""
+"""On a worker's PYTHONPATH, this lets a test watch the `random` solver, hold it in mid-slice, or make it deadly."""
 
 import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 if "worker" in sys.orig_argv:
     from solvers.chance import Chance
 
-    score = Chance.score
+    score, folder = Chance.score, Path(os.environ["SABOTAGE_DIR"])
 
-    def slow_score(self, problems):
+    def sabotaged_score(self, problems):
         if str(self.seed) == os.environ["DEADLY_SEED"]:
             os.kill(os.getpid(), signal.SIGKILL)
         if self.seed:
-            with open(os.environ["CALL_LOG"], "a") as log:  # noqa: PTH123
-                print(self.seed, os.getpid(), file=log)
-            time.sleep(float(os.environ["CALL_SECONDS"]))
+            with (folder / "calls").open("a") as log:
+                print(os.getpid(), file=log)
+            time.sleep(0.4)  # so that a job takes several slices
+            while (folder / f"hold-seed-{self.seed}").exists():
+                (folder / f"held-{os.getpid()}").touch()
+                time.sleep(0.1)
         return score(self, problems)
 
-    Chance.score = slow_score
+    Chance.score = sabotaged_score

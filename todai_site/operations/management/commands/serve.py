@@ -46,7 +46,8 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background commands with SIGINT ignored
+            signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), _listen(host, port) as listener:
             lines = self.open_at(host, *listener.getsockname()[:2]) + fill_site()
             server = create_server(

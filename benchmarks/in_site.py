@@ -1,0 +1,73 @@
+"""What load.py and workers.py do inside the site under test, through `Site.call`."""
+
+import hashlib
+import json
+import time
+
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test import Client
+
+from solvers.presets import paper_title
+from tests.factories import make_collection
+from tests.processes import wait_for
+from todai_site.exams.models import Collection
+from todai_site.exams.sample_exams import FOLDER
+from todai_site.practice.models import Answer
+from todai_site.runs.launching import cancel, start_runs
+from todai_site.runs.models import UNFINISHED, Prediction, Run, State
+
+
+def sign_in(count):
+    """Session keys of so many new members."""
+    first, keys = User.objects.count(), []
+    for number in range(first, first + count):
+        client = Client()
+        client.force_login(
+            User.objects.create(username=f"student{number}"), "django.contrib.auth.backends.ModelBackend"
+        )
+        keys.append(client.cookies["sessionid"].value)
+    return keys
+
+
+def database_bytes():
+    size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    with connection.cursor() as cursor:
+        cursor.execute(size if connection.vendor == "sqlite" else "SELECT pg_database_size(current_database())")
+        return cursor.fetchone()[0]
+
+
+def make_titles(count):
+    """So many distinct problems, varied from the samples' title problems."""
+    exams = [json.loads(path.read_bytes()) for path in sorted(FOLDER.glob("*.json"))]
+    titles = [problem for exam in exams for problem in exam["problems"] if problem["type"] == "title"]
+    varied = []
+    for number in range(count):
+        problem = titles[number % len(titles)]
+        paragraphs = [f"{text} ({number})" for text in problem["paragraphs"]]
+        varied.append({**exams[0], "id": f"titles-{number}", "problems": [{**problem, "paragraphs": paragraphs}]})
+    make_collection("titles", varied, "staff")
+
+
+def start_sweep():
+    start_runs(Collection.objects.get(name="titles"), paper_title(), sweep="paper-title", fresh=True)
+
+
+def after_lesson():
+    """Stops the sweep. Returns how many predictions it had made, if it was still running, and the stored choices."""
+    runs = Run.objects.filter(collection__name="titles", state__in=UNFINISHED)
+    made = sum(runs.values_list("done", flat=True))
+    cancel(runs)
+    return made, {answer.field_name: answer.choice for answer in Answer.objects.exclude(choice=None)}
+
+
+def timed_sweep():
+    """Its seconds, and a hash of all its answers."""
+    Prediction.objects.all().delete()
+    start = time.perf_counter()
+    start_sweep()
+    wait_for(lambda: not Run.objects.filter(state__in=UNFINISHED).exists(), 600)
+    seconds = time.perf_counter() - start
+    assert not Run.objects.exclude(state=State.DONE).exists()
+    rows = Prediction.objects.order_by("configuration", "digest").values_list("answers", flat=True)
+    return seconds, len(rows), hashlib.sha256(json.dumps(list(rows), sort_keys=True).encode()).hexdigest()[:12]

@@ -1,0 +1,27 @@
+"""The title paper's sweep on one one-thread worker and on two: `python -m benchmarks.workers`."""
+
+from benchmarks import sites  # isort: split
+
+from benchmarks import in_site
+from tests.operations.inside import wait_for_workers, wait_until_idle
+
+PROBLEMS = 512
+
+
+def main():
+    with sites.school(workers=()) as site:
+        site.call(in_site.make_titles, PROBLEMS)
+        results = []
+        for count in (1, 2):
+            site.service("batch")
+            site.call(wait_for_workers, count)
+            site.call(wait_until_idle)
+            seconds, predictions, digest = site.call(in_site.timed_sweep)
+            print(f"{count} workers: {predictions} predictions in {seconds:.1f} s, hash {digest}", flush=True)
+            results.append((seconds, digest))
+    (one, first), (two, second) = results
+    print(f"{one / two:.2f} times as fast, with {'identical' if first == second else 'DIFFERENT'} answers")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+import re
+import stat
+import urllib.error
+import urllib.request
+
+import psutil
+import pytest
+
+from tests.processes import Site, wait_for
+
+
+def test_a_first_start_is_safe(site):
+    listening = [c.laddr.ip for c in psutil.Process(site.process.pid).net_connections() if c.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
+    assert stat.S_IMODE((site.folder / "secret-key").stat().st_mode) == 0o600
+    assert re.search(rf"{site.url}/account/join/[\w-]{{32}}/", site.log.read_text())
+    assert "superuser" not in site.log.read_text()
+
+
+def test_healthz_tells_of_database_broker_and_workers(site):
+    wait_for(lambda: site.health()["workers"] == {"interactive": 1, "batch": 1})
+    assert [site.health()[part] for part in ("database", "broker")] == ["ok", "ok"]
+
+
+def test_a_site_without_workers_is_degraded_but_stays_in_service(client, db):
+    assert client.get("/healthz").json()["status"] == "degraded"
+    assert [client.get(path).status_code for path in ("/healthz", "/healthz?strict")] == [200, 503]
+
+
+def test_a_port_in_use_gets_one_message(site):
+    result = site.run("serve", "--port", site.port, check=False)
+    assert result.returncode == 1 and result.stderr.count("\n") == 1
+    assert "Try another port" in result.stderr
+
+
+def test_the_site_opens_to_the_network_only_once_it_has_an_owner(tmp_path):
+    site = Site(tmp_path)
+    assert "only once it has an owner" in site.run("serve", "--host", "0.0.0.0", check=False).stderr
+    site.python("User.objects.create(username='owner', is_superuser=True)")
+
+    def fetch(host):  # through loopback, under the name that another device would use
+        return urllib.request.urlopen(urllib.request.Request(f"{site.url}/account/login/", headers={"Host": host}))
+
+    with site.serving("--host", "0.0.0.0"):
+        said = site.log.read_text()
+        assert "plain HTTP" in said and "/account/join/" not in said
+        assert fetch(re.search(r"http://([\d.]+:\d+)/", said)[1]).status == 200
+        with pytest.raises(urllib.error.HTTPError, match="400"):
+            fetch("elsewhere.example")

@@ -1,0 +1,32 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from tests.operations import old_school
+from tests.operations.release_fixture import RELEASES
+from tests.processes import Site
+from todai_site.commands import prepare_database
+
+
+@pytest.mark.parametrize("release", sorted(RELEASES.glob("*.sql")), ids=lambda path: path.stem)
+def test_the_data_folder_of_every_release_still_opens(tmp_path, release):
+    with closing(sqlite3.connect(tmp_path / "arena.sqlite3")) as database:
+        database.executescript(release.read_text(encoding="utf-8"))
+    site = Site(tmp_path, DATABASE_URL="", REDIS_URL="")
+    assert "/account/reset/" in site.run("owner_link").stdout  # any command migrates
+    assert site.call(old_school.survey) == {
+        "person": ["Heron", "Both fit."],
+        "choices": [2] * 12,
+        "pages": [200] * 4,
+        "runs": [["done", 3], ["done", 3]],
+    }
+
+
+def test_an_older_version_leaves_a_newer_database_alone(db):
+    MigrationRecorder(connection).record_applied("practice", "9999_from_the_future")
+    with pytest.raises(CommandError, match="newer version"):
+        prepare_database()
