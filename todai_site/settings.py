@@ -184,6 +184,7 @@ LOGGING = {
     # Below ERROR these log what any visitor can cause at will, such as a password typed in place of a name.
     "loggers": {
         **{name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes", "waitress.queue")},
+        "celery.worker": {"level": "ERROR"},  # a lost broker would get a traceback as well as a line
         "django.security": {"level": "CRITICAL"},
     },
 }

@@ -155,7 +155,7 @@ class WorkerProcess:
         quiet = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True, "quiet": True}
         try:
             # Solo, because CUDA does not survive a fork.
-            app.Worker(pool_cls="solo", queues=self.queues, hostname=self.name, loglevel="ERROR", **quiet).start()
+            app.Worker(pool_cls="solo", queues=self.queues, hostname=self.name, loglevel="WARNING", **quiet).start()
         finally:
             self.stopping.set()
             with suppress(*DATABASE_ERRORS):
