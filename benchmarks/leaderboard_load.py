@@ -22,6 +22,7 @@ if "TODAI_DATA_DIR" not in os.environ or os.environ.get("DATABASE_URL"):
 os.environ["DJANGO_SETTINGS_MODULE"] = "todai_site.settings"
 django.setup()
 
+from django.contrib.auth.models import User
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, transaction
 from django.test import Client
@@ -114,7 +115,8 @@ def measure() -> None:
         print(f"first load after {title}: median {np.median(times):.0f} ms, worst {max(times):.0f} ms")
 
     def submit(number: int) -> None:
-        sitting.submit(sitting.start(Person.objects.create(), [collection.problems()[number]])[0])
+        person = Person.objects.create(user=User.objects.create(username=f"user {time.time()}"))
+        sitting.submit(sitting.start(person, [collection.problems()[number]])[0])
 
     def correct_key(number: int) -> None:
         key = collection.problems().get(exam__code=f"exam-{number}").key.blanks[0].answer or 0

@@ -20,7 +20,6 @@ REREAD_ALL_FROM = 500  # changed problems
 class People:
     items: Items
     rows: Array
-    stamps: dict[int, tuple[int, int]]  # by problem id
 
     @cached_property
     def is_right(self) -> Array:
@@ -61,24 +60,32 @@ class People:
         return len(np.unique(self.rows["person"][asked.blanks[self.rows["blank"]] > 0]))
 
 
+@dataclass(frozen=True, eq=False)
+class _Unmarked:
+    layout: int
+    rows: Array
+    stamps: dict[int, tuple[int, int]]  # by problem id
+
+
 def people_of(collection: Collection, problem_type: str, items: Items) -> People:
     answers = Answer.objects.first_tries().filter(problem__in=collection.problems().filter(type=problem_type))
-    kept = slot("people", collection.pk, problem_type)
     # A first try is never edited, so the count and the sum of the ids tell whether the set has changed.
     stamp = answers.aggregate(count=Count("pk"), ids=Sum("pk"))
-    return kept.get((items, stamp), lambda: _update(kept.value, answers, items))
+    kept = slot("answers", collection.pk, problem_type)
+    unmarked = kept.get((items.layout, stamp), lambda: _update(kept.value, answers, items))
+    return slot("people", collection.pk, problem_type).get((items, unmarked), lambda: People(items, unmarked.rows))
 
 
-def _update(old: People | None, answers: QuerySet[Answer], items: Items) -> People:
+def _update(old: _Unmarked | None, answers: QuerySet[Answer], items: Items) -> _Unmarked:
     by_problem = answers.values_list("problem").annotate(count=Count("pk"), ids=Sum("pk"))
     stamps = {pk: (count, ids) for pk, count, ids in by_problem}
-    if old and old.items.layout == items.layout:
+    if old and old.layout == items.layout:
         changed = np.array([stamps.get(entry.pk) != old.stamps.get(entry.pk) for entry in items.problems])
         if changed.sum() < REREAD_ALL_FROM:
             fresh = _read(answers.filter(problem__in=[items.problems[at].pk for at in np.flatnonzero(changed)]), items)
             unchanged = old.rows[~changed[items.problem_of][old.rows["blank"]]]
-            return People(items, np.concatenate([unchanged, fresh]), stamps)
-    return People(items, _read(answers, items), stamps)
+            return _Unmarked(items.layout, np.concatenate([unchanged, fresh]), stamps)
+    return _Unmarked(items.layout, _read(answers, items), stamps)
 
 
 def _read(answers: QuerySet[Answer], items: Items) -> Array:
