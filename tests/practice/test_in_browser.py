@@ -97,7 +97,7 @@ def test_a_tab_closed_in_a_tunnel_loses_nothing(page):
     start_sample(page)
     page.context.set_offline(True)
     option(page, 32, 3).check()
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    expect(page.get_by_text("Not saved yet: no connection")).to_be_visible()
     page.close()
     page.context.set_offline(False)
     again = page.context.new_page()

@@ -2,9 +2,10 @@ from collections.abc import Iterable, Mapping
 
 from django import forms
 from django.core.exceptions import BadRequest
+from django.core.validators import MaxLengthValidator
 
 from todai_site.exams.models import Exam, Problem
-from todai_site.practice.models import Answer, Report
+from todai_site.practice.models import MAX_COMMENT, Answer
 from todai_site.practice.paper import suggested_minutes
 from todai_site.practice.sitting import Choice, now_ms
 
@@ -32,10 +33,14 @@ class ScopeForm(forms.Form):
         return self.cleaned_data["minutes"] or suggested_minutes(problems)
 
 
-class ReportForm(forms.ModelForm[Report]):
-    class Meta:
-        model = Report
-        fields = ("label", "comment")
+class ReportForm(forms.Form):
+    label = forms.CharField()
+    comment = forms.CharField(required=False)
+
+    def clean_comment(self) -> str:
+        comment: str = self.cleaned_data["comment"].replace("\r\n", "\n")  # a browser's limit counts these once
+        MaxLengthValidator(MAX_COMMENT)(comment)
+        return comment
 
 
 def read_choices(data: Mapping[str, str], answers: Iterable[Answer]) -> dict[int, Choice]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from todai_site.exams.models import Exam, Problem
 
+MAX_COMMENT = 500
 GRACE = timedelta(seconds=2)  # for a choice that was on its way when the time ran out
 
 
@@ -38,9 +39,6 @@ class Person(models.Model):
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def open(self) -> Self:
         return self.filter(submitted=None)
-
-    def finished(self) -> Self:
-        return self.exclude(submitted=None)
 
     def overdue(self) -> Self:
         return self.open().filter(deadline__lt=timezone.now() - GRACE)
@@ -131,7 +129,7 @@ class Report(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="reports")
     problem = models.ForeignKey(Problem, models.CASCADE, related_name="reports")
     label = models.CharField(max_length=200)
-    comment = models.CharField(max_length=500, blank=True)
+    comment = models.CharField(max_length=MAX_COMMENT, blank=True)
     created = models.DateTimeField(default=timezone.now)
     closed = models.BooleanField(default=False)
 
