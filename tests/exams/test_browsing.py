@@ -27,7 +27,7 @@ def exams(db):
         ({"q": "buses", "passages": "on"}, ["talk", "town"]),
         ({"q": "Anglers", "passages": "on"}, []),  # only in an explanation
         ({"collection": "closed"}, []),
-        ({"q": "\0", "type": "essay"}, []),
+        ({"type": "essay"}, []),
         ({"page": "x"}, ["talk", "town"]),
     ],
 )

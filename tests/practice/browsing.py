@@ -3,6 +3,19 @@
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 844}
+PASSWORD = "on the 7:42 train"
+expect.set_options(timeout=30_000)
+
+
+def add_member(site, name):
+    site.python(f"User.objects.create_user({name!r}, password={PASSWORD!r})")
+
+
+def sign_in(page, name):
+    page.locator("[name=username]").fill(name)
+    page.locator("[name=password]").fill(PASSWORD)
+    page.locator("[name=password]").press("Enter")
+    page.wait_for_url(lambda url: "/login/" not in url)
 
 
 def open_sample(page, title="Sample 1:"):

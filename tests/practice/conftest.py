@@ -10,7 +10,8 @@ def page(site, browser):
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
-    context.close()
+    for each in browser.contexts:
+        each.close()
     assert not errors
 
 

@@ -6,10 +6,18 @@ import re
 from playwright.sync_api import expect
 
 from tests.factories import exam_data
-from tests.practice.browsing import PHONE, expect_saved, open_sample, option, start_sample, submit_anyway
+from tests.practice.browsing import (
+    PHONE,
+    add_member,
+    expect_saved,
+    open_sample,
+    option,
+    sign_in,
+    start_sample,
+    submit_anyway,
+)
 from todai_site.exams.sample_exams import FOLDER
 
-expect.set_options(timeout=30_000)
 REVIEW = re.compile("/review/")
 PROBLEMS = json.loads((FOLDER / "sample-01.json").read_text())["problems"]
 KEY = {blank["label"]: blank["answer"] for p in PROBLEMS for blank in p.get("questions") or p["blanks"]}
@@ -148,21 +156,14 @@ def test_two_tabs_show_each_others_choices_and_submit_once(page):
 
 
 def test_an_expired_login_resumes_with_the_choices_made_meanwhile(site, page):
-    site.python("User.objects.create_user('commuter', password='on the 7:42 train')")
-
-    def sign_in():
-        page.locator("[name=username]").fill("commuter")
-        page.locator("[name=password]").fill("on the 7:42 train")
-        page.locator("[name=password]").press("Enter")
-        page.wait_for_url(lambda url: "/login/" not in url)
-
+    add_member(site, "commuter")
     page.goto("/account/login/")
-    sign_in()
+    sign_in(page, "commuter")
     start_sample(page)
     page.context.clear_cookies(name="sessionid")
     option(page, 32, 4).check()
     page.get_by_role("link", name="Sign in to carry on").click()
-    sign_in()
+    sign_in(page, "commuter")
     expect(option(page, 32, 4)).to_be_checked()
     expect_saved(page)
     expect(option(on_another_device(page), 32, 4)).to_be_checked()

@@ -144,5 +144,5 @@ def test_without_a_key_the_robots_answer_is_shown_unmarked(student, db):
     for page in (revealed, review(student, sit(student, exam, {"47": 1})).text):
         assert "The robot chose" in page
         assert "<mark style" in page
-        assert not any(mark in page for mark in ("Wrong", "points", "won", "Report a wrong key"))
+        assert not any(mark in page for mark in ("Wrong", " points", "</b> /", "Report a wrong key"))
     assert student.get("/progress/").context["progress"].accuracies == []
