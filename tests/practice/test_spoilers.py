@@ -15,6 +15,7 @@ from solvers.presets import preset
 from tests.practice.steps import KEY, robot_answers, sit, start
 from tests.practice.walking import fetch, walk
 from todai_site.exams.models import Problem
+from todai_site.leaderboard.memo import slot
 from todai_site.practice.models import Answer
 from todai_site.runs.launching import start_runs
 from todai_site.runs.models import Prediction
@@ -41,10 +42,11 @@ def move_every_choice_on(collection):
         answer.choice = answer.choice % options[answer.label] + 1
         answer.save()
     collection.touch()
+    slot.cache_clear()  # the leaderboard counts on a first try never changing
 
 
 def seen(response):
-    return response.status_code, VOLATILE.sub("", response.body)
+    return f"{response.status_code}\n{VOLATILE.sub('', response.body)}"
 
 
 @pytest.fixture
@@ -61,7 +63,8 @@ def test_no_address_gives_anything_away_before_submitting(student, exam, collect
     start(student, exam)
     before = walk(student)
     move_every_choice_on(collection)
-    assert [request for request, reply in before.items() if seen(reply) != seen(fetch(student, *request))] == []
+    for request, reply in before.items():
+        assert seen(fetch(student, *request)) == seen(reply), request
 
     for (_, address), reply in before.items():
         for attempt in others:
