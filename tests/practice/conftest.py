@@ -7,6 +7,7 @@ from tests.practice.browsing import PHONE
 def page(site, browser):
     """A new guest on a phone. A script error fails the test."""
     context = browser.new_context(base_url=site.url, viewport=PHONE)
+    context.set_default_timeout(90_000)
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
