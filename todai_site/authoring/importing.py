@@ -42,6 +42,6 @@ def import_into(
     if visibility:
         collection.visibility = visibility
         collection.save(update_fields=["visibility"])
-    changes = store_exams(collection, exams, progress)
+    changes = store_exams(collection, exams, progress, keep_notes=True)
     queue_in_advance(collection)
     return collection, changes

@@ -39,13 +39,15 @@ def _text(shortest: int, longest: int | None) -> StringConstraints:
     return StringConstraints(strip_whitespace=True, min_length=shortest, max_length=longest, pattern=r"^[^\x00]*$")
 
 
-Text = Annotated[str, _text(1, None)]
-Line = Annotated[str, _text(1, limits.CHARACTERS_AN_OPTION)]
+_NEWLINES = AfterValidator(lambda text: text.replace("\r\n", "\n").replace("\r", "\n"))
+Text = Annotated[str, _text(1, None), _NEWLINES]
+Line = Annotated[str, _text(1, limits.CHARACTERS_AN_OPTION), _NEWLINES]
 Name = Annotated[str, _text(1, 200)]
-Note = Annotated[str, _text(0, limits.CHARACTERS_A_NOTE)]
+Note = Annotated[str, _text(0, limits.CHARACTERS_A_NOTE), _NEWLINES]
 OptionalNote = Annotated[Note | None, AfterValidator(lambda note: note or None)]
 Points = Annotated[float, Field(ge=0, le=10_000, allow_inf_nan=False)]
 Options = Annotated[list[Line], Field(min_length=2, max_length=limits.OPTIONS), AfterValidator(_distinct)]
+NOTES = ("explanation", "explanation_ja", "evidence")
 Scoring = Literal["all", "each"]
 
 
@@ -130,6 +132,8 @@ class TitleProblem(_Strict):
                 raise ValueError(_("there is no paragraph %(number)s") % {"number": number})
         if twice := repeated(numbers):
             raise ValueError(_("paragraph %(number)s has more than one blank or given title") % {"number": twice})
+        self.blanks.sort(key=lambda blank: blank.paragraph)
+        self.given.sort(key=lambda given: given.paragraph)
         return self
 
 

@@ -3,9 +3,9 @@
 from pydantic import BaseModel, TypeAdapter
 
 from solvers.problems import PROBLEM, Problem
-from todai_site.examfile.exam import ExamProblem, Scoring, TitleProblem
+from todai_site.examfile.exam import NOTES, ExamProblem, Scoring, TitleProblem
 
-KEY_FIELDS = {"answer", "points", "explanation", "explanation_ja", "evidence"}
+KEY_FIELDS = {"answer", "points", *NOTES}
 _EXAM_PROBLEM = TypeAdapter[ExamProblem](ExamProblem)
 
 

@@ -17,6 +17,8 @@ def gettext(message: str) -> str:
 class ExamError(Exception):
     """Bad input. The message names the file, the place and the cause."""
 
+    line: int | None = None  # of a typed page
+
 
 class NotAnExam(ExamError):
     """A file of some other kind: an error by itself, but merely skipped in a folder."""
@@ -29,7 +31,7 @@ def fault(*parts: str) -> ExamError:
 
 def placed(*parts: str) -> str:
     *places, cause = parts
-    return f"{', '.join(filter(None, places))}: {cause}"
+    return ": ".join(filter(None, [", ".join(filter(None, places)), cause]))
 
 
 def line_place(number: int) -> str:

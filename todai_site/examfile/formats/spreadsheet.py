@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from todai_site.examfile.exam import Exam, ExamProblem, OpinionProblem, ReadingQuestion, TitleBlank, TitleProblem
+from todai_site.examfile.exam import NOTES, Exam, ExamProblem, OpinionProblem, ReadingQuestion, TitleBlank, TitleProblem
 from todai_site.examfile.exam import OpinionQuestion as Question
 from todai_site.examfile.files import File
 from todai_site.examfile.formats import Report
@@ -18,7 +18,6 @@ from todai_site.examfile.typed.blanks import Options
 from todai_site.examfile.typed.markers import positions
 from todai_site.examfile.validation import Located
 
-NOTES = ("explanation", "explanation_ja", "evidence")
 COLUMNS = ("problem", "kind", "label", "text", "answer", "points", "given_title", "scoring", *NOTES)
 EXAM_FIELDS = ("title", "source", "license")
 # The cells that each kind of row may fill, beside its problem, kind and text.

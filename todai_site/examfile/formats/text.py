@@ -12,5 +12,9 @@ def recognises(file: File) -> bool:
     return True
 
 
+def text_of(file: File) -> str:
+    return file.text
+
+
 def read(file: File, report: Report) -> Iterator[dict[str, Any]]:
     yield read_page(file.text, file, report)

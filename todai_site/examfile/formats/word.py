@@ -35,19 +35,24 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, report: Report) -> Iterator[dict[str, Any]]:
-    yield read_page(text_of(file, report), file, report)
+    text, has_pictures = _open(file)
+    yield read_page(text, file, report)
+    if has_pictures:
+        report(placed(file.name, _("its pictures cannot be imported")))
 
 
-def text_of(file: File, report: Report) -> str:
+def text_of(file: File) -> str:
+    return _open(file)[0]
+
+
+def _open(file: File) -> tuple[str, bool]:
     stream = open_office_file(file.data, file.name)
     try:
         document = docx.Document(stream)
         text = "\n".join(_lines(document.element.body, document, _Numbering(document)))
     except Exception:  # python-docx has no error type of its own for a damaged file
         raise damaged(file.name) from None
-    if document.element.xpath("//pic:pic"):
-        report(placed(file.name, _("its pictures cannot be imported")))
-    return text
+    return text, bool(document.element.xpath("//pic:pic"))
 
 
 def _lines(parent: Any, document: Any, numbering: "_Numbering") -> Iterator[str]:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from todai_site.examfile.messages import line_place
 from todai_site.examfile.typed.markers import ROMAN, Marker, split_marker
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ class Unclear(Exception):
     """The page can be read in several ways or in none."""
 
     def __init__(self, line: int, cause: str) -> None:
-        self.place, self.cause = line_place(line), cause
+        self.line, self.cause = line, cause
 
 
 @dataclass(eq=False)

@@ -40,7 +40,9 @@ def read_page(text: str, file: File, report: Report) -> dict[str, Any]:
         numbered = [block for block in layout.skipped if block.marker]
         left = apply_key(key, problems, sorted(block.number for block in [*layout.other_tasks, *numbered]))
     except Unclear as unclear:
-        raise fault(file.name, unclear.place, unclear.cause) from None
+        error = fault(file.name, line_place(unclear.line), unclear.cause)
+        error.line = unclear.line
+        raise error from None
     for place, cause in _skipped(blocks, layout, left):
         report(placed(file.name, place, cause))
     for number, problem in enumerate(problems, 1):

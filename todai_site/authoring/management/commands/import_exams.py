@@ -22,15 +22,18 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-        parser.add_argument("--collection", metavar="NAME", help="default: each path's own name")
-        parser.add_argument("--visibility", choices=Visibility.values, help="default: members, or as it was")
         parser.add_argument("--encoding", default=UTF8, help="of text files, such as cp932 (default: UTF-8)")
         parser.add_argument("--skip-malformed", action="store_true", help="list and leave out malformed questions")
+        self.add_storing_arguments(parser)
+
+    def add_storing_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--collection", metavar="NAME", help="default: the name of what is imported")
+        parser.add_argument("--visibility", choices=Visibility.values, help="default: members, or as it was")
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
-    def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
+    def handle(self, *args: Any, **options: Any) -> None:
         found: dict[str, dict[str, Exam]] = defaultdict(dict)  # by collection and id
-        for path in paths:
+        for path in options["paths"]:
             exams = found[options["collection"] or name_of(path)]
             for exam in self.read(path, options["encoding"], options["skip_malformed"]):
                 if exams.setdefault(exam.id, exam) != exam:

@@ -1,0 +1,109 @@
+import csv
+import datetime
+import io
+
+import openpyxl
+import pytest
+
+from tests.examfile import writers
+from tests.examfile.pages import keys, read
+from tests.factories import exam_data
+from todai_site.examfile.exam import parse_exam
+from todai_site.examfile.formats import spreadsheet
+from todai_site.examfile.messages import ExamError
+from todai_site.examfile.tables import read_table, write_table
+
+EXAM = parse_exam(exam_data(), "test")
+HEADER, *ROWS = csv.reader(io.StringIO(spreadsheet.write([EXAM], "csv").decode("utf-8-sig")))
+SHORT = "kind,text,answer,option 1,option 2\nparagraph,It rained.\n"
+
+
+def as_csv(rows, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(rows)
+    return out.getvalue()
+
+
+def as_xlsx(rows, style=None):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes for colleagues"])
+    sheet = book.create_sheet("Exam")
+    for row in rows:
+        sheet.append(row)
+    sheet.cell(len(rows), 1).number_format = style or "General"
+    return writers.saved(book)
+
+
+SAVED = {
+    "clean": [HEADER, *ROWS],
+    "a title above": [["Mock exam, June"], [], HEADER, *ROWS],
+    "empty rows": [HEADER, *(each for row in ROWS for each in (row, [], [""] * 5))],
+    "other case": [[name.upper().replace("_", " ") for name in HEADER], *([r[0], r[1].title(), *r[2:]] for r in ROWS)],
+    "padded": [[f" {cell} " for cell in row] for row in [HEADER, *ROWS]],
+    "columns reversed": [row[::-1] for row in [HEADER, *ROWS]],
+    "a margin": [["", *row, ""] for row in [HEADER, *ROWS]],
+    "the header again": [HEADER, *ROWS[:6], HEADER, *ROWS[6:]],
+    "decimal commas": [HEADER, *([cell.replace("6.0", "6,0") for cell in row] for row in ROWS)],
+    "merged problem cells": [
+        HEADER,
+        *([b[0] * (a[0] != b[0]), *b[1:]] for a, b in zip([HEADER, *ROWS], ROWS, strict=False)),
+    ],
+}
+
+
+@pytest.mark.parametrize("rows", SAVED.values(), ids=SAVED)
+def test_a_sheet_as_people_save_it_gives_the_same_exam(rows):
+    assert read(as_xlsx(rows), "exam.xlsx") == EXAM
+    for dialect in [{}, {"delimiter": ";", "quoting": csv.QUOTE_ALL}, {"delimiter": "\t", "lineterminator": "\n"}]:
+        assert read(as_csv(rows, **dialect), "exam.csv") == EXAM
+
+
+@pytest.mark.parametrize("answer", ["2", "2.0", "２", "B", "(b)", "②", "ii", "Wet"])
+def test_an_answer_is_a_number_a_letter_or_the_options_text(answer):
+    assert keys(read(f"{SHORT}question,How was it?,{answer},Dry,Wet", "exam.csv").problems[0]) == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{SHORT}question,How?,3,Dry,Wet", "row 3: the answer “3” is none of the 2 options"),
+        (f"{SHORT}question,How?,2,Wet,Wet", "row 3, problem 1, question 1, “options”: options 1 and 2 are the same"),
+        (f"{SHORT}question,How, then?,2,Dry,Wet", "row 3: “Wet” stands under no column name"),
+        (f'{SHORT}question,"How?,2,Dry,Wet', "row 3: a quotation mark is not closed"),
+        (f"{SHORT}qestion,How?,2,Dry,Wet", "row 3: “kind” is “qestion”"),
+        (f"{SHORT}paragraph,More.,,Dry", "row 3: a row of the kind “paragraph” leaves “option_1” empty"),
+        (SHORT, "row 2: problem 1 has rows of the kinds paragraph"),
+        (SHORT.replace("answer", "anwser") + "question,How?,2,Dry,Wet", "there is no column “anwser”"),
+        (SHORT.replace("answer", "Text"), "two columns are named “text”"),
+        (SHORT.replace("text", "words"), "missing: text"),
+    ],
+)
+def test_a_faulty_sheet_is_refused_with_its_row_and_cause(text, message):
+    with pytest.raises(ExamError) as error:
+        read(text, "exam.csv")
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "text"),
+    [(3.0, None, "3"), (0.5, "0%", "50%"), (5, '"$"#,##0.00', "$5.00"), (7, "000", "007"), (True, None, "TRUE")],
+)
+def test_a_cell_reads_as_it_was_typed(value, style, text):
+    assert read_table(as_xlsx([["a"], [value]], style), "x.xlsx", ["a"])[0].text("a") == text
+
+
+def test_text_that_became_a_date_is_refused():
+    [row] = read_table(as_xlsx([["a"], [datetime.date(2026, 1, 2)]], "d-mmm"), "x.xlsx", ["a"])
+    with pytest.raises(ExamError, match="sheet Exam, row 2: the spreadsheet turned “a” into a date"):
+        row.text("a")
+
+
+def test_a_comma_that_may_mark_thousands_is_refused():
+    with pytest.raises(ExamError, match="thousands or decimals"):
+        read_table(b"a;b\n1,234;x", "x.csv", ["a", "b"])[0].number("a")
+
+
+def test_written_text_is_never_a_formula_and_numbers_stay_numbers():
+    assert write_table(["名前"], [["=1+1"], [-2]]) == "\ufeff名前\r\n'=1+1\r\n-2\r\n".encode()
+    sheet = openpyxl.load_workbook(io.BytesIO(write_table(["名前"], [["=1+1"], [-2]], "xlsx"))).active
+    assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [("名前", "s"), ("=1+1", "s"), (-2, "n")]

@@ -1,0 +1,88 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from todai_site.authoring import asking
+from todai_site.authoring.importing import NAME_LENGTH, check_collection_name
+from todai_site.examfile import limits
+from todai_site.examfile.files import UTF8
+from todai_site.examfile.messages import ExamError
+from todai_site.exams.models import Collection, Exam, Visibility
+
+ENCODINGS = [
+    (UTF8, "UTF-8"),
+    ("cp932", _("Japanese Windows and Excel (cp932, Shift_JIS)")),
+    ("cp1252", _("Western Windows (cp1252)")),
+    ("utf-16", _("Excel's “Unicode text” (UTF-16)")),
+    ("euc_jp", "EUC-JP"),
+]
+
+
+def _page_field(label: Any, **options: Any) -> forms.CharField:
+    """Unstripped, so that line numbers count from the top of the box."""
+    widget = forms.Textarea({"rows": 14, "lang": "en", "spellcheck": "false"})
+    field = forms.CharField(label=label, label_suffix="", strip=False, widget=widget, **options)
+    field.widget.attrs.pop("maxlength", None)  # with it, a browser cuts a long paste short without a word
+    return field
+
+
+class SeveralFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class UploadForm(forms.Form):
+    text = _page_field(_("Paste a passage with its headings or questions, and its key"), required=False)
+    files = forms.Field(label=_("Or choose files"), label_suffix="", required=False, widget=SeveralFilesInput)
+    encoding = forms.CharField(
+        label=_("Encoding"), label_suffix="", required=False, max_length=40, widget=forms.Select(choices=ENCODINGS)
+    )
+    skip_malformed = forms.BooleanField(label=_("Skip malformed questions"), label_suffix="", required=False)
+
+    def clean(self) -> None:
+        if not self.errors and not self.cleaned_data["text"].strip() and not self.cleaned_data["files"]:
+            raise forms.ValidationError(_("Paste some text or choose a file."))
+
+
+class AskForm(forms.Form):
+    text = _page_field(_("Paste a passage with its headings or questions"), max_length=asking.CHARACTERS)
+
+
+class SaveForm(forms.Form):
+    collection = forms.CharField(
+        label=_("Collection"),
+        help_text=_("An existing collection, or a name for a new one."),
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput({"list": "collections", "autocomplete": "off"}),
+    )
+    visibility = forms.ChoiceField(
+        label=_("Who may see the whole collection"),
+        help_text=_("Most exam text is under copyright."),
+        required=False,
+        choices=[("", _("As it is (a new one: members)")), *Visibility.choices],
+    )
+    replace = forms.BooleanField(required=False)
+
+    def clean_collection(self) -> str:
+        name: str = self.cleaned_data["collection"]
+        try:
+            check_collection_name(name)
+        except ExamError as error:
+            raise forms.ValidationError(str(error)) from None
+        return name
+
+
+class ExamForm(forms.ModelForm[Exam]):
+    title = forms.CharField(label=_("Title"), max_length=limits.CHARACTERS_AN_OPTION)
+    source = forms.CharField(label=_("Source"), max_length=limits.CHARACTERS_A_NOTE, required=False)
+    license = forms.CharField(label=_("Licence"), max_length=limits.CHARACTERS_A_NOTE, required=False)
+
+    class Meta:
+        model = Exam
+        fields = ("title", "source", "license")
+
+
+class VisibilityForm(forms.ModelForm[Collection]):
+    class Meta:
+        model = Collection
+        fields = ("visibility",)
