@@ -13,7 +13,7 @@ from tests.factories import make_collection
 from tests.processes import wait_for
 from todai_site.exams.models import Collection
 from todai_site.exams.sample_exams import FOLDER
-from todai_site.practice.models import Answer
+from todai_site.practice.models import Answer, Attempt, Unlock
 from todai_site.runs.launching import cancel, start_runs
 from todai_site.runs.models import UNFINISHED, Prediction, Run, State
 
@@ -30,11 +30,16 @@ def sign_in(count):
     return keys
 
 
-def database_bytes():
-    size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    with connection.cursor() as cursor:
-        cursor.execute(size if connection.vendor == "sqlite" else "SELECT pg_database_size(current_database())")
-        return cursor.fetchone()[0]
+def bytes_on_postgresql():
+    """Of an attempt and of a prediction, with their indexes."""
+
+    def size(*models):
+        with connection.cursor() as cursor:
+            tables = [model._meta.db_table for model in models]
+            cursor.execute("SELECT sum(pg_total_relation_size(name)) FROM unnest(%s::text[]) name", [tables])
+            return int(cursor.fetchone()[0]) // models[0].objects.count()
+
+    return size(Attempt, Answer, Unlock), size(Prediction)
 
 
 def make_titles(count):

@@ -14,7 +14,9 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 
-from benchmarks import sites  # isort: split
+import psutil
+
+from benchmarks import stacks  # isort: split
 
 from benchmarks import in_site
 from tests.operations.inside import sample_with_key, wait_until_idle
@@ -64,8 +66,15 @@ class Lesson:
             list(pool.map(self.sit, range(len(self.students))))
 
 
+def web_usage(site):
+    """The processor seconds and the memory of the web server's processes."""
+    server = psutil.Process(site.process.pid)
+    processes = [process for process in (server, *server.children()) if "worker" not in process.cmdline()]
+    return sum(sum(p.cpu_times()[:2]) for p in processes), sum(p.memory_info().rss for p in processes)
+
+
 def measure(site, exam, count):
-    lesson = Lesson(site, count)
+    lesson, (before, _) = Lesson(site, count), web_usage(site)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda student: student.start(exam) or student.connection.close(), lesson.students))
     site.call(in_site.start_sweep)
@@ -76,10 +85,16 @@ def measure(site, exam, count):
     print(f"{count} students: {len(lesson.errors)} errors {sorted(set(lesson.errors))}")
     print(f"  {lost} lost of the last acknowledged choices in {len(lesson.acknowledged)} blanks")
     print(f"  the sweep made {predictions} predictions and was still running" if predictions else "  NO SWEEP RAN")
-    p95 = {step: statistics.quantiles(times, n=20)[-1] for step, times in lesson.milliseconds.items()}
+    cpu, memory = web_usage(site)
+    print(f"  web server: {(cpu - before) / count:.3f} processor seconds a student, {memory / 1e6:.0f} MB")
+    cuts = {step: statistics.quantiles(times, n=100, method="inclusive") for step, times in lesson.milliseconds.items()}
     for step, times in lesson.milliseconds.items():
-        print(f"  {step}: n {len(times)}, median {statistics.median(times):.0f} ms, p95 {p95[step]:.0f} ms", flush=True)
-    return bool(predictions) and not lesson.errors and not lost and p95["save"] < SAVE_LIMIT_MS
+        print(
+            f"  {step}: n {len(times)},",
+            ", ".join(f"p{p} {cuts[step][p - 1]:.0f} ms" for p in (50, 95, 99)),
+            flush=True,
+        )
+    return bool(predictions) and not lesson.errors and not lost and cuts["save"][94] < SAVE_LIMIT_MS
 
 
 def main():
@@ -87,11 +102,13 @@ def main():
     parser.add_argument("stack", choices=["school", "embedded"])
     parser.add_argument("students", type=int, nargs="+", choices=range(2, MAX_STUDENTS + 1), metavar="STUDENTS")
     arguments = parser.parse_args()
-    with getattr(sites, arguments.stack)() as site:
+    with getattr(stacks, arguments.stack)() as site:
         site.call(in_site.make_titles, SWEEP_PROBLEMS)
         site.call(wait_until_idle)
         exam, _ = site.call(sample_with_key)
         held = [measure(site, exam, count) for count in arguments.students]
+        if arguments.stack == "school":
+            print("{} bytes an attempt, {} bytes a prediction".format(*site.call(in_site.bytes_on_postgresql)))
     raise SystemExit(0 if all(held) else "The site gave out.")
 
 

@@ -1,6 +1,6 @@
 """The title paper's sweep on one one-thread worker and on two: `python -m benchmarks.workers`."""
 
-from benchmarks import sites  # isort: split
+from benchmarks import stacks  # isort: split
 
 from benchmarks import in_site
 from tests.operations.inside import wait_for_workers, wait_until_idle
@@ -9,7 +9,7 @@ PROBLEMS = 512
 
 
 def main():
-    with sites.school(workers=()) as site:
+    with stacks.school(workers=()) as site:
         site.call(in_site.make_titles, PROBLEMS)
         results = []
         for count in (1, 2):

@@ -22,8 +22,13 @@ def make_exams(name, count):
     return make_collection(name, exams)
 
 
+def skip_the_samples():
+    """The runs of a first start would only make a test wait."""
+    cancel(Run.objects.filter(collection__name="samples"))
+
+
 def start_sweep(name, exams, seeds):
-    cancel(Run.objects.filter(collection__name="samples"))  # they would only make the test wait
+    skip_the_samples()
     configs = [preset("random").changed({"seed": seed}) for seed in seeds]
     return [run.pk for run in start_runs(make_exams(name, exams), configs, sweep=name)]
 
