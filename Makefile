@@ -15,9 +15,9 @@ install: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
 
-# Needs PostgreSQL's and Redis's programs, and starts servers of its own.
+# Needs PostgreSQL's and Redis's programs, and starts servers of its own. Solvers and exam files use neither.
 test-stacks: .venv/installed-dev
-	$(BIN)/python -m tests.services $(BIN)/pytest $(ARGS)
+	$(BIN)/python -m tests.services $(BIN)/pytest --ignore tests/solvers --ignore tests/examfile $(ARGS)
 	$(BIN)/pytest -m stack $(ARGS)
 
 lint: .venv/installed-dev

@@ -24,6 +24,15 @@ class Stack(Site):
         return self.spawn(*PROGRAMS[program], *arguments)
 
     @contextmanager
+    def working(self, *workers):
+        """With no web server and no samples."""
+        with self:
+            self.run("migrate")
+            for name in workers:
+                self.service(name)
+            yield self
+
+    @contextmanager
     def up(self, *workers):
         with self:
             assert self.service("prepare").wait() == 0, self.log.read_text()

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 from solvers.store import data_dir
@@ -18,7 +17,6 @@ env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).parent
 DATA_DIR = data_dir()
-DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
 SECRET_FILE = DATA_DIR / "secret-key"
 
 
@@ -30,7 +28,11 @@ def _kept_secret() -> str:
         return SECRET_FILE.read_text()
 
 
-SECRET_KEY = env.str("TODAI_SECRET_KEY", "") or _kept_secret()
+try:
+    DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+    SECRET_KEY = env.str("TODAI_SECRET_KEY", "") or _kept_secret()
+except OSError as error:
+    raise SystemExit(f"Cannot write to the data folder: {error}. Choose another with TODAI_DATA_DIR.") from None
 DEBUG = env.bool("TODAI_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TODAI_ALLOWED_HOSTS", default=[])]
 
@@ -39,7 +41,7 @@ SITE_URL = env.str("TODAI_SITE_URL", "").rstrip("/")
 _site = urlsplit(SITE_URL)
 if SITE_URL:
     if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
-        raise ImproperlyConfigured("TODAI_SITE_URL must look like https://arena.example.org, with no path.")
+        raise SystemExit("TODAI_SITE_URL must look like https://arena.example.org, with no path.")
     ALLOWED_HOSTS.append(_site.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 BEHIND_PROXY = _site.scheme == "https"

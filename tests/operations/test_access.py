@@ -4,8 +4,9 @@ import copy
 import re
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
 from solvers.presets import preset
@@ -100,6 +101,15 @@ def test_a_collections_addresses_follow_its_visibility(school, visitors, visibil
     for entry in (entry for entry, who in TABLE.items() if who == READERS):
         request = entry.format(**school).split()
         assert {name for name, client in visitors.items() if not is_refusal(visit(client, *request))} == readers, entry
+
+
+def test_a_guest_who_only_looks_stores_nothing(school):
+    Collection.objects.filter(name="town").update(visibility="everyone")
+    with CaptureQueriesContext(connection) as queries:
+        for method, path in (entry.format(**school).split() for entry in TABLE if "{reset_link}" not in entry):
+            if method == "GET":
+                Client().get(path)
+    assert [query["sql"] for query in queries if query["sql"].startswith("INSERT")] == []
 
 
 def test_no_address_takes_a_form_from_another_site(school, owner):

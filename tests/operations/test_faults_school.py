@@ -12,14 +12,14 @@ pytestmark = pytest.mark.stack
 
 
 def test_another_worker_takes_over_from_one_that_is_killed(school):
-    with school.up("batch", "batch"):
+    with school.working("batch", "batch"):
         sweep = Sweep(school)
         sweep.held(2).kill()
         assert sweep.outcomes() == {"correct"}
 
 
 def test_a_worker_that_wakes_after_its_job_was_given_away_stores_nothing_twice(school):
-    with school.up("batch", "batch"):
+    with school.working("batch", "batch"):
         sweep = Sweep(school)
         sleeper = sweep.held(2)
         sleeper.suspend()
@@ -33,7 +33,7 @@ def test_a_worker_that_wakes_after_its_job_was_given_away_stores_nothing_twice(s
 
 
 def test_a_sweep_completes_when_redis_comes_back_empty(school):
-    with school.up("batch"):
+    with school.working("batch"):
         sweep = Sweep(school)
         sweep.held()
         school.redis.stop()
@@ -65,7 +65,7 @@ def test_a_sweep_and_a_student_outlast_ten_seconds_without_the_database(school):
 
 
 def test_a_worker_in_a_long_slice_is_not_taken_for_dead_after_an_outage(school):
-    with school.up("batch", "batch", "batch"):
+    with school.working("batch", "batch", "batch"):
         school.call(inside.wait_for_workers, 3)
         sweep = Sweep(school)
         sweep.held(2)
@@ -78,7 +78,7 @@ def test_a_worker_in_a_long_slice_is_not_taken_for_dead_after_an_outage(school):
 
 
 def test_messages_that_arrive_many_times_share_the_work_and_repeat_none(school):
-    with school.up("batch", "batch"):
+    with school.working("batch", "batch"):
         sweep = Sweep(school)
         sweep.held(2)
         school.call(inside.deliver_again, 50)
@@ -88,7 +88,7 @@ def test_messages_that_arrive_many_times_share_the_work_and_repeat_none(school):
 
 
 def test_a_job_that_kills_every_worker_takes_three_and_no_more(school):
-    with school.up():
+    with school.working():
         [deadly] = school.call(inside.start_sweep, "few", 1, [DEADLY_SEED])
         for _ in range(3):
             assert school.service("batch").wait(120) == -9
