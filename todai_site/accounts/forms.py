@@ -22,7 +22,7 @@ class Entering(forms.Form):
     stay = forms.BooleanField(label=_("Keep me signed in: this device is my own"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs | {"label_suffix": ""})
         self.order_fields([name for name in self.fields if name not in Entering.base_fields])
 
     def ask_about_history(self, request: HttpRequest) -> None:
@@ -37,7 +37,7 @@ class SignInForm(Entering, AuthenticationForm):
         self.ask_about_history(request)
 
 
-class SignUpForm(Entering, UserCreationForm[User]):  # type: ignore[misc]
+class SignUpForm(Entering, UserCreationForm[User]):
     def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.ask_about_history(request)

@@ -101,7 +101,7 @@ class WorkerProcess:
 
     def beat(self) -> None:
         Worker.objects.update_or_create(
-            name=self.name, defaults={"queues": ",".join(self.queues), "seen": timezone.now}
+            name=self.name, defaults={"queues": ",".join(self.queues), "seen": timezone.now()}
         )
         now = time.time()
         if now - self.last_beat > settings.WORKER_TIMEOUT / 2:
