@@ -1,18 +1,21 @@
 """Each solver's parameters. The web process imports this, so it imports no model library."""
 
-from typing import Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from solvers import store
 from solvers.assignment import Rule
+from solvers.pretrained import hub
 from solvers.problems import Frozen
 from solvers.questions import Context
+from solvers.scores import SolverError
 from solvers.vectors import sources
 
 Part = Literal["whole", "first", "last", "first-and-last", "closest"]
 SHIPPED_VECTORS = "wikipedia-100"
 SHIPPED_IDF = "wikipedia-idf"
+SHIPPED_ATTRIBUTES = "wikipedia-attributes"
 
 
 class Source(NamedTuple):
@@ -29,6 +32,10 @@ def stored(name: str, kind: store.Kind) -> Source:
 
 class Parameters(Frozen):
     def sources(self) -> list[Source]:
+        return []
+
+    def downloads(self) -> list[str]:
+        """The pretrained models that it needs."""
         return []
 
     @property
@@ -64,3 +71,75 @@ class W2vParameters(Parameters):
 
     def sources(self) -> list[Source]:
         return [Source(*sources.describe(self.vectors))]
+
+
+class SvmParameters(SimilarityParameters):
+    attributes: tuple[str, ...] = Field(default=("history",), min_length=1)
+    classifiers: str = SHIPPED_ATTRIBUTES
+
+    @field_validator("attributes", mode="before")
+    @classmethod
+    def as_sorted_names(cls, value: Any) -> Any:
+        """Takes "history+benefit" too."""
+        names = value.split("+") if isinstance(value, str) else value
+        return sorted(set(map(str, names))) if isinstance(names, list | tuple) else names
+
+    def sources(self) -> list[Source]:
+        return [*super().sources(), stored(self.classifiers, "attributes")]
+
+
+class ReaderParameters(Parameters):
+    architecture: ClassVar[str]
+    model: str
+    context: Context = "since-blank"
+    use_question: bool = True  # off: the last attention is uniform, however the model was trained
+
+    def sources(self) -> list[Source]:
+        if store.find(self.model, "reader")[1].details["recipe"]["architecture"] != self.architecture:
+            raise SolverError(f"The model “{self.model}” is not a {self.architecture.upper()}.")
+        return [stored(self.model, "reader")]
+
+
+class GarParameters(ReaderParameters):
+    architecture = "gar"
+    model: str = "gar-race"
+
+
+class SarParameters(ReaderParameters):
+    architecture = "sar"
+    model: str = "sar-race"
+
+
+class PretrainedParameters(Parameters):
+    model: str  # a name on the Hugging Face hub, or a local folder
+    context: Context = "all-turns"
+
+    def downloads(self) -> list[str]:
+        return [self.model]
+
+    def sources(self) -> list[Source]:
+        return [Source(hub.revision(self.model), hub.trained_on(self.model))]
+
+
+class EncoderParameters(PretrainedParameters):
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class Seq2SeqParameters(PretrainedParameters):
+    model: str = "google/flan-t5-base"
+    title_views: int = Field(default=1, ge=1, le=4)  # each has its own wording and order of the headings
+    precision: Literal["fastest", "float32"] = "fastest"
+
+
+class LikelihoodParameters(PretrainedParameters):
+    model: str = "google/flan-t5-base"
+
+
+class ServerParameters(Parameters):
+    """The address and key are the operator's settings, so they never stand in a run's record."""
+
+    model: str = "default"
+    context: Context = "all-turns"
+
+    def sources(self) -> list[Source]:
+        return [Source(self.model, [])]

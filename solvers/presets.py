@@ -4,12 +4,38 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, get_args
 
+from solvers import store
 from solvers.assignment import Rule
 from solvers.parameters import Part
 from solvers.registry import SOLVERS, Config, configure
 from solvers.scores import SolverError
 
-PRESETS = {name: configure(name) for name in ("random", "title-similarity", "w2v")}
+BASE, LARGE = "google/flan-t5-base", "google/flan-t5-large"
+
+
+def _sum_of(*terms: tuple[str, float, str, dict[str, Any]]) -> Config:
+    members = [
+        {"type": kind, "weight": weight, "solver": solver, "parameters": configure(solver, values).values}
+        for kinds, weight, solver, values in terms
+        for kind in kinds.split()
+    ]
+    return configure("combination", {"members": members})
+
+
+PRESETS = {
+    **{name: configure(name) for name in ("random", "title-similarity", "title-svm", "w2v", "encoder")},
+    # The weights come from benchmarks/fit_weights.py, on the tuning splits. They also calibrate the confidence.
+    "modern": _sum_of(
+        ("title", 1.0, "seq2seq", {"model": BASE}),
+        ("title", 0.3, "likelihood", {"model": BASE}),
+        ("title", 5.0, "encoder", {}),
+        ("opinion reading", 0.5, "seq2seq", {"model": BASE}),
+    ),
+    "champion": _sum_of(
+        ("title", 1.0, "seq2seq", {"model": LARGE}),
+        ("opinion reading", 0.5, "seq2seq", {"model": LARGE}),
+    ),
+}
 
 
 def preset(name: str) -> Config:
@@ -21,14 +47,31 @@ def preset(name: str) -> Config:
     raise SolverError(f"There is no preset named “{name}”. The presets are {', '.join(PRESETS)}.")
 
 
+def offered(solver: str, field: str) -> list[str]:
+    """The installed models that a web form may offer for a parameter."""
+    if field == "model" and solver in ("gar", "sar"):
+        readers = {name: store.find(name, "reader")[1] for name in store.names("reader")}
+        return [name for name, manifest in readers.items() if manifest.details["recipe"]["architecture"] == solver]
+    kinds: dict[str, store.Kind] = {"vectors": "vectors", "idf_model": "idf", "classifiers": "attributes"}
+    return store.names(kinds[field]) if field in kinds else []
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "+".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
 def label(config: Config) -> str:
     """A preset's name, or the solver with the parameters that differ from its defaults."""
     for name, other in PRESETS.items():
         if other == config:
             return name
+    if config.members:
+        solvers = " + ".join(dict.fromkeys(member.solver for member in config.members))
+        return f"{solvers} ({config.digest[:6]})"
     changed = config.parameters.model_dump(mode="json", exclude_defaults=True)
-    shown = {True: "on", False: "off"}
-    pairs = [f"{key}={shown[value] if isinstance(value, bool) else value}" for key, value in changed.items()]
+    pairs = [f"{key}={value_text(value)}" for key, value in changed.items()]
     return f"{config.solver} ({', '.join(pairs)})" if pairs else config.solver
 
 
@@ -37,7 +80,7 @@ def grid(base: Config, axes: Mapping[str, Sequence[Any]]) -> list[Config]:
 
 
 def paper_title(values: Mapping[str, Any] | None = None) -> list[Config]:
-    """The title paper's grid. `values` sets what the grid leaves alone, such as the vectors."""
+    """The title paper's 60 cells and its three classifier variants. `values` can name other vectors."""
     # Assignment varies fastest, since its three rules share one matrix.
     axes = {
         "idf": (True, False),
@@ -45,4 +88,5 @@ def paper_title(values: Mapping[str, Any] | None = None) -> list[Config]:
         "part": get_args(Part),
         "assignment": get_args(Rule),
     }
-    return grid(configure("title-similarity", values), axes)
+    variants = {"attributes": ("history", "benefit", "history+benefit")}
+    return grid(configure("title-similarity", values), axes) + grid(configure("title-svm", values), variants)

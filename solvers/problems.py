@@ -1,7 +1,8 @@
 """Problems as a solver sees them. These types have no field that could hold a key."""
 
 import hashlib
-from typing import Annotated, Literal, Self
+from functools import cached_property
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -35,7 +36,7 @@ class Question(Frozen):
 
 
 class _Problem(Frozen):
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
 
@@ -68,9 +69,6 @@ class _QuestionProblem(_Problem):
 
     def options_of(self, blank: int) -> tuple[str, ...]:
         return self.questions[blank].options
-
-    def only(self, blanks: list[int]) -> Self:
-        return self.model_copy(update={"questions": tuple(self.questions[i] for i in blanks)})
 
 
 class OpinionProblem(_QuestionProblem):

@@ -4,12 +4,12 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from solvers import parameters as schemas
-from solvers.problems import PROBLEM_TYPES, ProblemType
+from solvers.problems import PROBLEM_TYPES, Frozen, ProblemType
 from solvers.scores import SolverError
 
 TITLES: tuple[ProblemType, ...] = ("title",)
@@ -22,13 +22,53 @@ class Spec:
     schema: type[schemas.Parameters]
     types: tuple[ProblemType, ...]
     version: int = 1  # raise it when the same parameters would give other scores
-    step: int = 128  # problems for one call: what it answers in a second or two
+    step: int = 1024  # blanks for one call: what it answers in a few seconds
+
+
+class Member(Frozen):
+    """One term of a combination's sum, for one problem type."""
+
+    type: ProblemType
+    weight: float = Field(allow_inf_nan=False)
+    solver: str
+    parameters: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def config(self) -> "Config":
+        return configure(self.solver, self.parameters)
+
+    def __hash__(self) -> int:
+        return hash((self.type, self.weight, self.config))
+
+    @model_validator(mode="after")
+    def answers_its_type(self) -> Self:
+        if self.type not in self.config.types:
+            raise ValueError(f"{self.solver} does not answer {self.type} problems")
+        return self
+
+
+class CombinationParameters(schemas.Parameters):
+    members: tuple[Member, ...] = Field(min_length=1)
+
+    def downloads(self) -> list[str]:
+        return list(dict.fromkeys(model for member in self.members for model in member.config.parameters.downloads()))
+
+    def sources(self) -> list[schemas.Source]:
+        return [config.provenance() for config in dict.fromkeys(member.config for member in self.members)]
 
 
 SOLVERS = {
     "random": Spec("solvers.chance:Chance", schemas.RandomParameters, PROBLEM_TYPES),
     "title-similarity": Spec("solvers.title.similarity:Similarity", schemas.SimilarityParameters, TITLES),
+    "title-svm": Spec("solvers.title.attributes:AttributeSvm", schemas.SvmParameters, TITLES),
     "w2v": Spec("solvers.w2v:W2v", schemas.W2vParameters, QUESTIONS),
+    "sar": Spec("solvers.readers.solver:TrainedReader", schemas.SarParameters, QUESTIONS),
+    "gar": Spec("solvers.readers.solver:TrainedReader", schemas.GarParameters, QUESTIONS),
+    "encoder": Spec("solvers.pretrained.encoder:Encoder", schemas.EncoderParameters, PROBLEM_TYPES, step=32),
+    "seq2seq": Spec("solvers.pretrained.seq2seq:Seq2Seq", schemas.Seq2SeqParameters, PROBLEM_TYPES, step=10),
+    "likelihood": Spec("solvers.pretrained.likelihood:HeadingLikelihood", schemas.LikelihoodParameters, TITLES, step=1),
+    "server": Spec("solvers.pretrained.server:Server", schemas.ServerParameters, PROBLEM_TYPES, step=1),
+    "combination": Spec("solvers.combination:combine", CombinationParameters, PROBLEM_TYPES, step=10),
 }
 
 
@@ -42,6 +82,15 @@ class Config:
     @property
     def spec(self) -> Spec:
         return SOLVERS[self.solver]
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.parameters.members if isinstance(self.parameters, CombinationParameters) else ()
+
+    @property
+    def types(self) -> tuple[ProblemType, ...]:
+        """The problem types that it answers."""
+        return tuple(dict.fromkeys(member.type for member in self.members)) or self.spec.types
 
     @property
     def values(self) -> dict[str, Any]:

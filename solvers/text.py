@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import sentencex
+
+from solvers.sharing import shared
 
 WORD = re.compile(r"[^\W\d_]+(?:'t\b)?|\d+")
 
@@ -25,7 +26,7 @@ def lower_words(text: str) -> list[str]:
     return words(text.lower())
 
 
-@lru_cache(maxsize=8192)
+@shared
 def sentences(part: int, text: str) -> tuple[Sentence, ...]:
     """The sentences that hold a word; a text with none is one sentence."""
     found, position = [], 0

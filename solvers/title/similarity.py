@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from scipy.special import softmax
@@ -10,13 +10,12 @@ from scipy.special import softmax
 from solvers.parameters import Part, SimilarityParameters
 from solvers.problems import TitleProblem
 from solvers.scores import Scores, Span
+from solvers.sharing import shared
 from solvers.text import sentences, words
 from solvers.vectors.table import Idf, Vector, Vectors, load_idf, load_vectors, unit
 
 # Turns cosines into probabilities; fitted for the preset on the tuning split of the headings.
 TEMPERATURE = 0.3
-# These hold more problems than one step of a run, so the cells of a sweep share their work.
-CACHED_PROBLEMS = 256
 
 
 def without_shared_words(headings: list[list[str]]) -> list[list[str]]:
@@ -30,14 +29,14 @@ def sentences_in(part: Part, count: int) -> list[int]:
     return ends.get(part, list(range(count)))
 
 
-@lru_cache(maxsize=CACHED_PROBLEMS * 2)
+@shared
 def sentence_sums(problem: TitleProblem, vectors: Vectors, idf: Idf | None) -> list[Vector]:
     """For each blank, sentence × dimension."""
     paragraphs = [sentences(blank.paragraph, problem.paragraphs[blank.paragraph - 1]) for blank in problem.blanks]
     return [np.array([vectors.sum(words(sentence.text), idf) for sentence in paragraph]) for paragraph in paragraphs]
 
 
-@lru_cache(maxsize=CACHED_PROBLEMS * 4)
+@shared
 def heading_vectors(options: tuple[str, ...], vectors: Vectors, idf: Idf | None, remove_shared: bool) -> Vector:
     headings = [words(option) for option in options]
     if remove_shared:
@@ -45,7 +44,7 @@ def heading_vectors(options: tuple[str, ...], vectors: Vectors, idf: Idf | None,
     return unit(np.array([vectors.sum(heading, idf) for heading in headings]))
 
 
-@lru_cache(maxsize=CACHED_PROBLEMS)
+@shared
 def compare(problem: TitleProblem, vectors: Vectors, idf: Idf | None, remove_shared: bool, part: Part) -> Scores:
     headings = heading_vectors(problem.options, vectors, idf, remove_shared)
     sums = sentence_sums(problem, vectors, idf)

@@ -1,0 +1,51 @@
+"""What the pretrained solvers share when they load a model."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from solvers.memory import reuse_freed_memory
+from solvers.pretrained import hub
+from solvers.scores import SolverError
+
+# T5's positions are relative, so only memory limits it. This holds a passage of about 2,300 words.
+MAX_TOKENS = 3072
+
+
+@contextmanager
+def loading(model: str) -> Iterator[Path]:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield hub.fetch(model)
+    except (OSError, ValueError, KeyError, RuntimeError) as error:
+        cause = str(error).strip().split("\n")[0]
+        raise SolverError(f"The model “{model}” could not be loaded: {cause}") from error
+    reuse_freed_memory()
+
+
+def tokenizer_and_limit(folder: Path) -> tuple[Any, int]:
+    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    if not config.is_encoder_decoder:
+        raise ValueError("it is not a sequence-to-sequence model")
+    limit = min(getattr(config, "max_position_embeddings", MAX_TOKENS), MAX_TOKENS)
+    return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False), limit
+
+
+def device_name() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def torch_seq2seq(folder: Path, dtype: torch.dtype) -> Any:
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
+    return model.to(device_name()).eval()
+
+
+def fastest_float() -> torch.dtype:
+    """bfloat16 where the processor has instructions for it. Elsewhere it is slower than float32."""
+    native = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32

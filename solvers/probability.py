@@ -1,0 +1,29 @@
+"""From logits to probabilities."""
+
+import numpy as np
+from scipy.special import softmax
+
+from solvers.problems import Problem, TitleProblem
+
+SINKHORN_ROUNDS = 60
+
+
+def matching_marginals(logits: np.ndarray) -> np.ndarray:
+    """Each blank × heading's probability given that no heading is used twice, by Sinkhorn's approximation."""
+    blanks, options = logits.shape
+    square = np.vstack([logits, np.zeros((options - blanks, options))])  # a spare heading goes to an indifferent row
+    for _ in range(SINKHORN_ROUNDS):
+        square -= np.logaddexp.reduce(square, axis=0, keepdims=True)
+        square -= np.logaddexp.reduce(square, axis=1, keepdims=True)
+    return np.asarray(np.exp(square[:blanks]))
+
+
+def probabilities(problem: Problem, logits: list[list[float]], scale: float = 1.0) -> list[list[float]]:
+    if isinstance(problem, TitleProblem) and all(logits):
+        return list(matching_marginals(np.array(logits) * scale).round(4).tolist())
+    return [softmax(np.array(row) * scale).round(4).tolist() if row else [] for row in logits]
+
+
+def centred(matrix: np.ndarray) -> np.ndarray:
+    """Without each heading's mean over the paragraphs, which is a model's liking for its wording or its letter."""
+    return np.asarray(matrix - matrix.mean(axis=0)) if len(matrix) > 1 else matrix
