@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from solvers.presets import PRESETS, paper_title
+from solvers.presets import paper_title
 from solvers.registry import SOLVERS
 from solvers.scores import SolverError
 from todai_site.exams.models import Collection
 from todai_site.exams.sample_exams import load_samples
 from todai_site.runs.models import Configuration
-from todai_site.runs.robots import queue_in_advance, queue_lacking
+from todai_site.runs.robots import prepare_robots, queue_in_advance, queue_lacking
 
 
 def fill_site() -> list[str]:
@@ -19,7 +19,7 @@ def fill_site() -> list[str]:
             configuration.refresh_provenance()
     samples = load_samples()
     queue_lacking(samples, paper_title(), sweep="paper-title")
-    queue_lacking(samples, list(PRESETS.values()))
+    lines = prepare_robots(samples)
     for collection in Collection.objects.shared():
         queue_in_advance(collection)
-    return []
+    return lines

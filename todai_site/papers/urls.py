@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from todai_site.papers import robot_views, views
 
 app_name = "papers"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("papers/", views.papers, name="papers"),
+    path("papers/analyses/", views.run_analyses, name="analyses"),
+    path("papers/attention/", views.attention_index, name="attention_index"),
+    path("papers/attention/<int:pk>/", views.attention, name="attention"),
+    path("robots/", robot_views.robots, name="robots"),
+    path("robots/<slug:slug>/fetch/", robot_views.fetch, name="fetch"),
+]

@@ -1,5 +1,6 @@
 """Starting, cancelling and retrying runs."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from todai_site.runs.jobs import announce
 from todai_site.runs.models import UNFINISHED, Configuration, Job, Priority, Run, State, Sweep
 
 MIN_JOB_PROBLEMS = 8
+USUAL_BLANKS = 8  # of a long problem
 
 
 @transaction.atomic
@@ -20,7 +22,7 @@ def start_runs(
     collection: Collection,
     configs: Sequence[Config],
     *,
-    sweep: str | None = None,
+    sweep: str | Sweep | None = None,
     fresh: bool = False,
     priority: Priority = Priority.RUN,
 ) -> list[Run]:
@@ -28,19 +30,20 @@ def start_runs(
 
     A job takes a few problems through all the configurations, so these share their work, and workers share the jobs.
     """
-    types = {kind for config in configs for kind in config.spec.types}
+    types = {kind for config in configs for kind in config.types}
     problems = list(collection.problems().filter(type__in=types).values_list("pk", "type"))
-    totals = {config: sum(kind in config.spec.types for _, kind in problems) for config in configs}
+    counts = Counter(kind for _, kind in problems)
+    totals = {config: sum(counts[kind] for kind in config.types) for config in configs}
     if not problems:
         raise SolverError(f"“{collection}” has no {' or '.join(sorted(types))} problems, which this solver answers.")
 
-    group = Sweep.objects.create(name=sweep, collection=collection) if sweep else None
+    group = Sweep.objects.create(name=sweep, collection=collection) if isinstance(sweep, str) else sweep
     runs = Run.objects.bulk_create(
         Run(configuration=Configuration.objects.of(config), collection=collection, sweep=group, total=total)
         for config, total in totals.items()
         if total
     )
-    size = max(MIN_JOB_PROBLEMS, min(config.spec.step for config in configs))
+    size = max(MIN_JOB_PROBLEMS, min(config.spec.step for config in configs) // USUAL_BLANKS)
     shared = {"configurations": [run.configuration_id for run in runs], "fresh": fresh}
     ids = [pk for pk, _ in problems]
     jobs = Job.objects.bulk_create(
@@ -64,8 +67,4 @@ def cancel(runs: QuerySet[Run]) -> None:
 
 def retry(run: Run) -> Run:
     """A new run in the same sweep, which computes only what is still lacking."""
-    with transaction.atomic():
-        [again] = start_runs(run.collection, [run.configuration.config])
-        again.sweep = run.sweep
-        again.save(update_fields=["sweep"])
-    return again
+    return start_runs(run.collection, [run.configuration.config], sweep=run.sweep)[0]

@@ -32,7 +32,7 @@ class ConfigurationQuerySet(models.QuerySet["Configuration"]):
             "solver": config.solver,
             "parameters": config.values,
             "name": label(config),
-            "types": list(config.spec.types),
+            "types": list(config.types),
         }
         return self.get_or_create(digest=config.digest, defaults=defaults)[0]
 
@@ -171,3 +171,25 @@ class Job(models.Model):
     @property
     def queue(self) -> str:
         return INTERACTIVE if self.priority == Priority.LEARNER else BATCH
+
+
+class Training(models.Model):
+    """One reader being trained. Its state is its job's."""
+
+    name = models.CharField(max_length=100, unique=True)  # of the model that it makes
+    recipe = models.JSONField()
+    plan = models.JSONField()  # which data, as a `training.data.Plan`
+    job = models.OneToOneField(Job, models.CASCADE, related_name="training")
+    sweep = models.ForeignKey(Sweep, models.SET_NULL, null=True, blank=True, related_name="trainings")
+    created = models.DateTimeField(default=timezone.now)
+    checkpoint = models.CharField(max_length=300, blank=True)  # its name in the default storage
+    data_digest = models.CharField(max_length=64, blank=True)
+    progress = models.FloatField(default=0)
+    losses = models.JSONField(default=list)  # [epochs so far, mean loss since the point before]
+    epochs = models.JSONField(default=list)
+    seconds = models.FloatField(default=0)
+    device = models.CharField(max_length=100, blank=True)
+    result = models.JSONField(null=True, blank=True)  # a `training.job.Result`, once it is done
+
+    def __str__(self) -> str:
+        return self.name

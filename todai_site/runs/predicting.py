@@ -2,17 +2,23 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from django.db.models import F
 from django.utils import timezone
 
-from solvers.answering import solve
+from solvers.answering import Solution, solve, steps
+from solvers.pretrained import hub
+from solvers.problems import Problem as Content
+from solvers.registry import Config
 from solvers.scores import SolverError
+from solvers.sharing import forget_shared_work
 from todai_site.exams.models import Problem
-from todai_site.runs import jobs
-from todai_site.runs.models import UNFINISHED, Configuration, Job, Prediction, Run, State
+from todai_site.runs import downloads, jobs
+from todai_site.runs.model_storage import pull_missing
+from todai_site.runs.models import UNFINISHED, Configuration, Job, Prediction, PredictionQuerySet, Run, State
 
 SLICE_SECONDS = 1.0
 
@@ -23,16 +29,20 @@ class Progress:
     seconds: float = 0
     device: str = ""
 
+    def add(self, problems: int, computed: Sequence[Prediction]) -> None:
+        self.problems += problems
+        self.seconds += sum(prediction.seconds for prediction in computed)
+        self.device = computed[0].device if computed else self.device
 
-def predict(configuration: Configuration, problems: Sequence[Problem], fresh: bool) -> list[Prediction]:
-    """The predictions that are lacking, not yet saved."""
+
+def predict(configuration: Configuration, problems: Sequence[Content], fresh: bool) -> list[Prediction]:
+    """The predictions that are lacking, not yet saved. A combination's members' are saved as they are made."""
     configuration.refresh_provenance()
     lacking = {problem.digest: problem for problem in problems}
     if not fresh:
-        stored = Prediction.objects.filter(configuration=configuration, revision=configuration.revision)
-        for digest in stored.filter(digest__in=list(lacking)).values_list("digest", flat=True):
+        for digest in _stored(configuration, lacking).values_list("digest", flat=True):
             del lacking[digest]
-    solutions = solve(configuration.config, [problem.content for problem in lacking.values()])
+    solutions = solve(configuration.config, list(lacking.values()), partial(solve_and_store, fresh=fresh))
     return [
         Prediction(
             configuration_id=configuration.pk,
@@ -47,6 +57,19 @@ def predict(configuration: Configuration, problems: Sequence[Problem], fresh: bo
     ]
 
 
+def _stored(configuration: Configuration, digests: Iterable[str]) -> PredictionQuerySet:
+    return Prediction.objects.filter(configuration=configuration, revision=configuration.revision, digest__in=digests)
+
+
+def solve_and_store(config: Config, problems: Sequence[Content], fresh: bool = False) -> list[Solution]:
+    """As `solve`, but only what has no stored prediction is computed."""
+    configuration = Configuration.objects.of(config)
+    save(predict(configuration, problems, fresh))
+    digests = [problem.digest for problem in problems]
+    rows = {row.digest: row for row in _stored(configuration, digests)}
+    return [Solution(rows[digest].answers, rows[digest].seconds, rows[digest].device) for digest in digests]
+
+
 def save(predictions: Sequence[Prediction]) -> None:
     # In one order, so that two workers with overlapping predictions cannot deadlock.
     once = {(prediction.configuration_id, prediction.digest): prediction for prediction in predictions}
@@ -58,45 +81,51 @@ def save(predictions: Sequence[Prediction]) -> None:
     )
 
 
-def _steps(job: Job) -> Iterator[tuple[Configuration, list[Problem]]]:
+def _steps(job: Job) -> Iterator[tuple[Configuration, list[Content]]]:
     configurations = Configuration.objects.in_bulk(job.payload["configurations"])
-    problems = list(Problem.objects.filter(pk__in=job.payload["problems"]).order_by("pk").defer("key_data"))
+    rows = Problem.objects.filter(pk__in=job.payload["problems"]).order_by("pk").defer("key_data")
+    problems = [row.content for row in rows]
     for configuration in (configurations[pk] for pk in job.payload["configurations"]):
         answered = [problem for problem in problems if problem.type in configuration.types]
-        size = configuration.config.spec.step
-        for start in range(0, len(answered), size):
-            yield configuration, answered[start : start + size]
+        for step in steps(configuration.config, [len(problem.labels) for problem in answered]):
+            yield configuration, answered[step]
+
+
+def _downloading(config: Config) -> bool:
+    missing = not all(map(hub.find, config.parameters.downloads()))
+    return (missing or downloads.under_way(config)) and downloads.prepare_in_background(config) is not None
 
 
 def predict_slice(job: Job) -> None:
     runs = {run.configuration_id: run for run in job.runs.all()}
     job.runs.filter(state=State.QUEUED).update(state=State.RUNNING, started=timezone.now())
-    steps = list(_steps(job))
+    if job.cursor == 0:
+        forget_shared_work()
+    pull_missing()
+    todo = list(_steps(job))
     predictions: list[Prediction] = []
     progress: dict[Configuration, Progress] = defaultdict(Progress)
     deadline = time.monotonic() + SLICE_SECONDS
-    for configuration, problems in steps[job.cursor :]:
-        job.cursor += 1
+    for configuration, problems in todo[job.cursor :]:
         run = runs.get(configuration.pk)
-        if run and run.state not in UNFINISHED:
-            continue
-        try:
-            new = predict(configuration, problems, job.payload["fresh"])
-        except SolverError as error:
-            if run is None:
-                raise
-            run.state = State.FAILED  # the other runs of its sweep go on
-            jobs.fail_runs(Run.objects.filter(pk=run.pk), str(error))
-            continue
-        predictions += new
-        progress[configuration].problems += len(problems)
-        for prediction in new:
-            progress[configuration].seconds += prediction.seconds
-            progress[configuration].device = prediction.device
+        if run is None or run.state in UNFINISHED:
+            try:
+                if _downloading(configuration.config):
+                    break
+                new = predict(configuration, problems, job.payload["fresh"])
+            except SolverError as error:
+                if run is None:
+                    raise
+                run.state = State.FAILED  # the other runs of its sweep go on
+                jobs.fail_runs(Run.objects.filter(pk=run.pk), str(error))
+            else:
+                predictions += new
+                progress[configuration].add(len(problems), new)
+        job.cursor += 1
         if time.monotonic() > deadline:
             break
 
-    with jobs.ending_slice(job, finished=job.cursor >= len(steps)):
+    with jobs.ending_slice(job, finished=job.cursor >= len(todo)):
         save(predictions)
         for configuration, made in progress.items():
             if run := runs.get(configuration.pk):

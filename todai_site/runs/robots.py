@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from solvers.presets import PRESETS
+from solvers.problems import PROBLEM_TYPES
 from solvers.registry import Config
 from todai_site.exams.models import Collection, Problem
 from todai_site.runs.jobs import announce
 from todai_site.runs.launching import start_runs
 from todai_site.runs.models import INTERACTIVE, UNFINISHED, Configuration, Job, Prediction, Priority, State, Worker
+from todai_site.runs.recorded import HEADLINE_DATA, recorded_results
 
 IN_ADVANCE_BELOW = 200  # problems in a collection
 MAX_WAITING_REQUESTS = 200  # so that visitors cannot fill the queue
+FETCH_STEPS = 1000  # a fetch job's cursor counts its progress in these
 RETRY_AFTER = timedelta(minutes=1)
 
 
@@ -54,6 +58,7 @@ class Robot:
     name: StrOrPromise
     description: StrOrPromise
     presets: dict[str, str]  # by problem type
+    download: str = ""  # its size, if there is one
 
     def config(self, problem_type: str) -> Config:
         return PRESETS[self.presets[problem_type]]
@@ -63,11 +68,30 @@ class Robot:
         return list(dict.fromkeys(map(self.config, self.presets)))
 
     def readiness(self) -> Readiness:
-        return Readiness("ready")
+        if not self.download:
+            return Readiness("ready")
+        job = Job.objects.filter(key=self._fetch_key).first()
+        if job is None or job.state == State.CANCELLED:
+            return Readiness("absent")
+        if job.state == State.FAILED:
+            return Readiness("failed", detail=job.error)
+        return Readiness("ready") if job.state == State.DONE else Readiness("fetching", job.cursor / FETCH_STEPS)
+
+    @property
+    def _fetch_key(self) -> str:
+        return f"fetch {self.slug} {self.configs[0].digest}"
+
+    def fetch(self) -> None:
+        if self.readiness().state in ("absent", "failed"):
+            _queue_once(self._fetch_key, "fetch", Priority.BACKGROUND, {"robot": self.slug})
 
     def recorded(self) -> dict[str, Recorded]:
         """By problem type."""
-        return {}
+        return {
+            kind: Recorded(data, figures.correct, figures.blanks)
+            for kind, data in HEADLINE_DATA.items()
+            if (figures := recorded_results().presets.get(self.presets[kind], {}).get(data))
+        }
 
     def predictions(self, problems: Sequence[Problem]) -> dict[int, Prediction]:
         """Those that exist, by problem id. They are spoilers."""
@@ -98,12 +122,16 @@ class Robot:
         if Job.objects.filter(state=State.QUEUED, priority=Priority.LEARNER).count() >= MAX_WAITING_REQUESTS:
             return None
         payload = {"configurations": [configuration.pk], "problems": [problem.pk], "fresh": False}
-        anew = {"state": State.QUEUED, "cursor": 0, "tries": 0, "error": "", "updated": timezone.now()}
-        job, _created = Job.objects.update_or_create(
-            key=key, defaults={"kind": "predict", "priority": Priority.LEARNER, "payload": payload, **anew}
-        )
-        announce([job])
-        return job
+        return _queue_once(key, "predict", Priority.LEARNER, payload)
+
+
+def _queue_once(key: str, kind: str, priority: Priority, payload: dict[str, Any]) -> Job:
+    anew = {"state": State.QUEUED, "cursor": 0, "tries": 0, "error": "", "updated": timezone.now()}
+    job, _created = Job.objects.update_or_create(
+        key=key, defaults={"kind": kind, "priority": priority, "payload": payload, **anew}
+    )
+    announce([job])
+    return job
 
 
 ROBOTS = {
@@ -115,6 +143,26 @@ ROBOTS = {
             _("Picks whatever sounds most like the passage. A gentle first opponent."),
             {"title": "title-similarity", "opinion": "w2v", "reading": "w2v"},
         ),
+        Robot(
+            "papers",
+            _("Todai Robot papers"),
+            _("The best methods of the two papers: word vectors with a classifier, and trained attentive readers."),
+            {"title": "title-svm", "opinion": "w2v", "reading": "w2v"},
+        ),
+        Robot(
+            "modern",
+            _("Modern"),
+            _("A language model that reads the whole passage. It takes a good student to beat it."),
+            dict.fromkeys(PROBLEM_TYPES, "modern"),
+            download="1.1 GB",
+        ),
+        Robot(
+            "champion",
+            _("Champion"),
+            _("Several language models that answer together. About as good as a strong reader."),
+            dict.fromkeys(PROBLEM_TYPES, "champion"),
+            download="4.6 GB",
+        ),
     ]
 }
 
@@ -124,7 +172,7 @@ def ready_robots() -> list[Robot]:
 
 
 def default_robot() -> Robot:
-    return ROBOTS["vectors"]
+    return ROBOTS["modern" if ROBOTS["modern"].readiness().state == "ready" else "papers"]
 
 
 def queue_lacking(
@@ -137,7 +185,7 @@ def queue_lacking(
     done = set(runs.values_list("configuration__digest", flat=True))
 
     def lacks(config: Config) -> bool:
-        wanted = {digest for digest, kind in problems if kind in config.spec.types}
+        wanted = {digest for digest, kind in problems if kind in config.types}
         if not wanted or config.digest in busy:
             return False
         stored = Prediction.objects.current().filter(configuration__digest=config.digest, digest__in=wanted)
@@ -151,4 +199,20 @@ def queue_in_advance(collection: Collection) -> None:
     """Call after a collection changes. In a large one, robots answer when someone opens a problem."""
     if collection.private_to_id is None and collection.problems().count() < IN_ADVANCE_BELOW:
         for robot in ready_robots():
-            queue_lacking(collection, robot.configs)
+            queue_lacking(collection, robot.configs, priority=Priority.BACKGROUND if robot.download else Priority.RUN)
+
+
+def prepare_robots(samples: Collection) -> list[str]:
+    """At start-up: run the presets that need no download on the samples, and fetch the default opponent.
+
+    Returns lines for the operator.
+    """
+    queue_lacking(samples, [config for config in PRESETS.values() if not config.parameters.downloads()])
+    modern = ROBOTS["modern"]
+    if not settings.FETCH_MODELS or modern.readiness().state == "ready":
+        return []
+    modern.fetch()
+    return [
+        f"Fetching the robot “modern” ({modern.download}) in the background; /robots/ shows the progress. "
+        "TODAI_FETCH_MODELS=0 turns this off."
+    ]

@@ -1,0 +1,43 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from solvers.presets import PRESETS
+from todai_site.commands import SiteCommand
+from todai_site.papers import readers, recording
+from todai_site.runs.models import Sweep
+from todai_site.runs.recorded import FILE, Results
+from todai_site.runs.training.paper_grid import NAME
+
+
+class Command(SiteCommand):
+    help = "Measure the figures of the Papers and Robots pages again, and write them to the results file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("parts", nargs="+", choices=[*PRESETS, "paper-title", NAME])
+        parser.add_argument(
+            "--data", type=Path, required=True, metavar="FOLDER", help="laid out as docs/results.md says"
+        )
+        parser.add_argument("--output", type=Path, default=FILE, metavar="FILE")
+
+    def handle(self, *, parts: list[str], data: Path, output: Path, **options: Any) -> None:
+        for part in parts:
+            measured = self.measure(part, data)
+            results = Results.model_validate_json(output.read_bytes()) if output.exists() else Results()
+            measured["presets"] = results.presets | measured.get("presets", {})
+            output.write_text(results.model_copy(update=measured).model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+    def measure(self, part: str, data: Path) -> dict[str, Any]:
+        if part == "paper-title":
+            return {
+                "title_grid": recording.measure_title_grid(data),
+                "classifiers": recording.measure_classifiers(data),
+            }
+        if part != NAME:
+            return {"presets": {part: recording.measure_preset(part, data, self.stdout.write)}}
+        sweep = Sweep.objects.filter(name=NAME).order_by("pk").last()
+        if sweep is None or sweep.trainings.filter(result__isnull=True).exists():
+            raise CommandError(f"Run `sweep {NAME}` to its end first.")
+        return {"readers": readers.summarise(sweep)}

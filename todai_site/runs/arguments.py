@@ -1,0 +1,71 @@
+"""Command-line arguments that several commands take."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from solvers.presets import PRESETS, preset
+from solvers.registry import Config, configure
+from solvers.scores import SolverError
+from todai_site.exams.models import Collection
+from todai_site.exams.sample_exams import NAME as SAMPLES
+from todai_site.exams.sample_exams import load_samples
+
+
+class ConfigFile(BaseModel):
+    solver: str
+    parameters: dict[str, Any] = {}
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"“{text}” is not NAME=VALUE")
+    return name.replace("-", "_"), value
+
+
+def add_settings(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument(
+        "--set", dest="values", metavar="NAME=VALUE", type=setting, action="append", default=[], help=help
+    )
+
+
+def add_solver(parser: ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group(required=True)
+    which.add_argument("--solver", metavar="PRESET", help=f"one of {', '.join(PRESETS)}, or a solver's name")
+    which.add_argument("--config", type=Path, metavar="FILE", help="a configuration as JSON, such as a run's export")
+    add_settings(parser, "change a parameter, such as idf=off")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def with_whole_paths(values: list[tuple[str, str]]) -> dict[str, str]:
+    """A worker has another working folder."""
+    return {
+        name: str(Path(value).resolve()) if name in ("vectors", "model") and value and Path(value).exists() else value
+        for name, value in values
+    }
+
+
+def config_from(options: dict[str, Any]) -> Config:
+    values = with_whole_paths(options["values"])
+    if not (path := options["config"]):
+        return preset(options["solver"]).changed(values)
+    try:
+        file = ConfigFile.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise SolverError(f"{path}: {error.strerror}") from None
+    except (ValidationError, UnicodeDecodeError):
+        raise SolverError(f"{path}: expected a JSON object with “solver” and “parameters”.") from None
+    return configure(file.solver, file.parameters | values)
+
+
+def collection_named(name: str) -> Collection:
+    collections = Collection.objects.shared()
+    if name == SAMPLES:
+        return load_samples()
+    if found := collections.filter(name=name).first():
+        return found
+    known = ", ".join(collections.values_list("name", flat=True)) or "none yet; see import_exams"
+    raise SolverError(f"There is no collection named “{name}”. The collections are: {known}.")

@@ -1,0 +1,64 @@
+"""Following jobs from the command line."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from django.db import InterfaceError, OperationalError, connection
+from tqdm import tqdm
+
+from todai_site.runs.models import BATCH, UNFINISHED, Run, Training, Worker
+from todai_site.runs.supervisor import child_worker
+
+POLL_SECONDS = 0.1
+PATIENCE_SECONDS = 60  # with a database that is away
+
+
+def follow(description: str, look: Callable[[], float | None]) -> None:
+    """Show `look`'s fraction until it gives None. Where no worker is alive, run one meanwhile."""
+    shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with ExitStack() as stack, tqdm(total=1.0, desc=description, bar_format=shape, mininterval=1) as bar:
+        own_worker, heard = False, time.monotonic()
+        while True:
+            try:
+                fraction = look()
+                if not own_worker and fraction is not None and not Worker.objects.serving(BATCH).exists():
+                    stack.enter_context(child_worker())
+                    own_worker = True
+            except (OperationalError, InterfaceError):
+                if time.monotonic() - heard > PATIENCE_SECONDS:
+                    raise
+                connection.close()
+            else:
+                heard = time.monotonic()
+                bar.update((1.0 if fraction is None else min(fraction, 1.0)) - bar.n)
+                if fraction is None:
+                    return
+            time.sleep(POLL_SECONDS if bar.format_dict["elapsed"] < 10 else 1)
+
+
+def follow_runs(description: str, runs: Sequence[Run]) -> None:
+    def look() -> float | None:
+        rows = list(Run.objects.filter(pk__in=[run.pk for run in runs]).values_list("state", "done", "total"))
+        if all(state not in UNFINISHED for state, _, _ in rows):
+            return None
+        return sum(done for _, done, _ in rows) / sum(total for _, _, total in rows)
+
+    follow(description, look)
+    for run in runs:
+        run.refresh_from_db()
+
+
+def follow_trainings(description: str, trainings: Sequence[Training]) -> None:
+    def look() -> float | None:
+        rows = list(
+            Training.objects.filter(pk__in=[each.pk for each in trainings]).values_list("job__state", "progress")
+        )
+        if all(state not in UNFINISHED for state, _ in rows):
+            return None
+        return sum(progress if state in UNFINISHED else 1 for state, progress in rows) / len(rows)
+
+    follow(description, look)
+    for training in trainings:
+        training.refresh_from_db()
+        training.job.refresh_from_db()
