@@ -14,7 +14,7 @@ def output(choice=2, **answer):
 
 def upload(client, collection, *texts, name="mine"):
     files = [SimpleUploadedFile(f"{n}.json", text.encode()) for n, text in enumerate(texts)]
-    return client.post("/submit/", {"collection": collection.pk, "name": name, "files": files}, follow=True).text
+    return client.post("/submit/", {"collection": collection.pk, "name": name, "answers": files}, follow=True).text
 
 
 def test_a_submitted_system_ranks_and_its_unanswered_blanks_are_wrong(staff, collection):

@@ -71,11 +71,10 @@ class ClassTable:
 
     def export(self, lines: list[Line], robot: Line, kind: Kind) -> bytes:
         header = ["person", "correct", "blanks", "points", "possible"]
-        rows: list[list[Value]] = [
-            [name, totals.correct, totals.blanks, float(totals.points), float(totals.possible)]
-            + [cell.choice if cell else NOT_ASKED for cell in cells]
-            for name, cells, totals in [*lines, robot]
-        ]
+        rows: list[list[Value]] = []
+        for name, cells, totals in [*lines, robot]:
+            rows.append([name, totals.correct, totals.blanks, float(totals.points), float(totals.possible)])
+            rows[-1] += [cell.choice if cell else NOT_ASKED for cell in cells]
         rows.append([_("Key"), None, None, None, None, *(blank.answer for _problem, blank in self.blanks)])
         rows.append([_("Students right"), None, None, None, None, *(right for right, _asked in self.by_blank(lines))])
         return write_table([*header, *(f"{problem.code}/{blank.label}" for problem, blank in self.blanks)], rows, kind)

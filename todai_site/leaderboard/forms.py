@@ -52,7 +52,7 @@ class SubmissionForm(CollectionForm):
     trained_on = forms.CharField(
         label=_("Trained on"), max_length=300, required=False, help_text=_("Data sets, with commas between them.")
     )
-    files = ManyFilesField(label=_("Answers"), help_text=_("One JSON file, or one for each exam."))
+    answers = ManyFilesField(label=_("Answers"), help_text=_("One JSON file, or one for each exam."))
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

@@ -37,8 +37,8 @@ def options(problem: Problem, blank: int, replies: list[Reply]) -> list[dict[str
             "number": number,
             "text": text,
             "is_key": number == key.answer,
-            "people": f"{people[number]} / {people.total()}",
-            "systems": f"{systems[number]} / {systems.total()}",
+            "people": f"{people[number]} / {people.total()}" if people else "–",
+            "systems": f"{systems[number]} / {systems.total()}" if systems else "–",
         }
         for number, text in enumerate(problem.content.options_of(blank), 1)
     ]

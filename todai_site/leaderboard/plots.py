@@ -1,6 +1,7 @@
 """The leaderboard's charts."""
 
 from collections.abc import Sequence
+from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -82,12 +83,15 @@ def against_time(rows: Sequence[Row]) -> Chart | None:
         "hovertext": [f"{percent(row.accuracy.value)} {row.name}" for row in rows],
         "hoverinfo": "text",
     }
+    powers = np.log10([row.seconds or 0 for row in rows]).tolist()
+    decades = [floor(min(powers)) - 0.1, ceil(max(powers)) + 0.1]
+    axis = {"type": "log", "dtick": 1, "range": decades, "tickformat": "~g"}
     return Chart(
         _("Accuracy against time"),
         [trace],
         [_("Name"), _("Seconds a question"), _("Accuracy"), _("Blanks")],
         [[row.name, seconds(row.seconds), percent(row.accuracy.value), row.blanks] for row in rows],
-        {"xaxis": {"type": "log", "dtick": 1, "title": {"text": _("Seconds a question")}}, "yaxis": SHARE},
+        {"xaxis": axis | {"title": {"text": _("Seconds a question")}}, "yaxis": SHARE},
         _("Time leaves out loading models, and the cells of a sweep share some work."),
     )
 
@@ -149,7 +153,7 @@ def difficulty(board: Board, row: Row, confidences: stats.Array, open_blanks: st
         return None
     blanks = candidates[np.argsort(-asked[candidates], kind="stable")[:MOST_POINTS]]
     missed = 1 - board.answers.right / np.maximum(asked, 1)
-    right = row.choices == items.key
+    right = np.asarray(row.choices == items.key)
     series = [(True, _("Robot right"), "--good", "circle"), (False, _("Robot wrong"), "--bad", "x")]
     traces = [
         {

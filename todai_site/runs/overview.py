@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, Exists, F, Max, Min, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, F, Max, Min, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -86,7 +86,7 @@ def batch_keys(runs: QuerySet[Run]) -> QuerySet[Run, Any]:
 
 def batches(runs: QuerySet[Run], keys: Sequence[dict[str, Any]]) -> list[Batch]:
     groups: dict[tuple[int | None, int | None], list[Run]] = {(key["alone"], key["sweep"]): [] for key in keys}
-    shown = runs.filter(pk__in=[alone for alone, _ in groups]) | runs.filter(sweep__in=[sweep for _, sweep in groups])
+    shown = runs.filter(Q(pk__in=[key["alone"] for key in keys]) | Q(sweep__in=[key["sweep"] for key in keys]))
     for run in latest_tries(shown):
         groups[None if run.sweep_id else run.pk, run.sweep_id].append(run)
     return [Batch(group) for group in groups.values() if group]

@@ -16,9 +16,9 @@ from todai_site.runs.overview import Batch, batch_keys, batches, exported, lates
 PAGE = 25
 
 
-def _runs_of(request: HttpRequest, pk: int | None = None, sweep: int | None = None) -> QuerySet[Run]:
+def _runs_of(request: HttpRequest, pk: int = 0, sweep: int = 0) -> QuerySet[Run]:
     runs = visible_runs(request.user)
-    runs = runs.filter(pk=pk) if sweep is None else latest_tries(runs.filter(sweep__pk=sweep))
+    runs = latest_tries(runs.filter(sweep__pk=sweep)) if sweep else runs.filter(pk=pk)
     if not runs:
         raise Http404
     return runs
@@ -89,14 +89,14 @@ def configuration(request: HttpRequest, pk: int) -> HttpResponse:
 
 @staff_only
 @require_POST
-def cancel(request: HttpRequest, pk: int | None = None, sweep: int | None = None) -> HttpResponse:
+def cancel(request: HttpRequest, pk: int = 0, sweep: int = 0) -> HttpResponse:
     launching.cancel(_runs_of(request, pk, sweep))
     return redirect("runs:sweep", sweep) if sweep else redirect("runs:run", pk)
 
 
 @staff_only
 @require_POST
-def retry(request: HttpRequest, pk: int | None = None, sweep: int | None = None) -> HttpResponse:
+def retry(request: HttpRequest, pk: int = 0, sweep: int = 0) -> HttpResponse:
     try:
         for stopped in Batch(list(_runs_of(request, pk, sweep))).to_retry:
             pk = launching.retry(stopped).pk

@@ -46,10 +46,10 @@ def submit(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            files = [contents(upload) for upload in given["files"]]
+            files = [contents(upload) for upload in given["answers"]]
             run, unanswered = submissions.submit(given["collection"], given["name"], given["trained_on"], files)
         except ExamError as error:
-            form.add_error("files", str(error))
+            form.add_error("answers", str(error))
         else:
             message = _("%(name)s is on the board. Blanks with no answer, which count as wrong: %(count)s.")
             level = messages.WARNING if unanswered else messages.SUCCESS
