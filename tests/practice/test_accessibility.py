@@ -14,8 +14,8 @@ SERIOUS = """async (options) => {
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => `${id} at ${nodes[0].target}`);
 }"""
-FOR_ANYONE = ["/", "/exams/", "/no-such-page/", "/account/login/", "/leaderboard/samples/", "/ranking/"]
-FOR_MEMBERS = ["/account/", "/account/password/", "/account/delete/"]
+FOR_ANYONE = ["/", "/exams/", "/no-such-page/", "/account/login/", "/leaderboard/samples/", "/ranking/", "/robots/"]
+FOR_MEMBERS = ["/account/", "/account/password/", "/account/delete/", "/ask/"]
 
 
 def faults(page):
@@ -53,7 +53,7 @@ def test_the_check_finds_a_fault_that_is_there(page):
 
 def test_the_pages_of_an_attempt_have_no_fault(page):
     open_sample(page)
-    found = faults(page)
+    found = faults(page) + faults_at(page, [page.url + "print/"])
     start_sample(page, minutes=20)
     option(page, 32, 1).check()
     page.get_by_label("Blank 52").select_option("1")

@@ -2,27 +2,28 @@
 
 import html
 import re
+from io import BytesIO
 from itertools import product
 from urllib.parse import quote, urljoin
+from zipfile import ZipFile
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
-from django.urls.resolvers import RoutePattern
+from django.utils.regex_helper import normalize
 
 from todai_site.exams.models import Collection, Exam, Problem
 from todai_site.practice.models import Attempt
 from todai_site.runs.models import Configuration, Run, Sweep
 from todai_site.runs.robots import ROBOTS
 
-PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)')
 
 
-def routes(patterns=None, prefix="/"):
+def routes(patterns=None, prefix=""):
+    """Each as one regular expression."""
     for entry in get_resolver().url_patterns if patterns is None else patterns:
-        assert isinstance(entry.pattern, RoutePattern), f"{entry} is a regular expression, which cannot be walked"
-        route = prefix + str(entry.pattern)
+        route = prefix + entry.pattern.regex.pattern.removeprefix("^")
         yield from routes(entry.url_patterns, route) if isinstance(entry, URLResolver) else [route]
 
 
@@ -33,7 +34,7 @@ def values_by_parameter():
     anything = ids(Collection, Exam, Problem, Run, Sweep, Configuration, User)
     names = list(Collection.objects.values_list("name", flat=True))
     return {
-        "pk": anything,
+        "pk": [*anything, ids(Attempt)[0]],
         "id": anything,
         "attempt_id": ids(Attempt),
         "problem_id": ids(Problem),
@@ -41,7 +42,8 @@ def values_by_parameter():
         "name": names,
         "collection": names,
         "slug": list(ROBOTS),
-        "suffix": ["csv", "json", "tex", "md"],
+        "suffix": ["csv", "json", "tex", "md", "xlsx"],
+        "problem_type": ["title"],
         "token": ["unissued"],
         "uidb64": ["MQ"],
     }
@@ -50,10 +52,20 @@ def values_by_parameter():
 def addresses():
     values = values_by_parameter()
     for route in routes():
-        names = PARAMETER.findall(route)
-        assert all(values.get(name) for name in names), f"say in values_by_parameter how to fill in {route}"
-        for chosen in product(*(values[name] for name in names)):
-            yield PARAMETER.sub("{}", route).format(*(quote(str(value)) for value in chosen))
+        [(template, names)] = normalize(route)
+        choices = product(*(values.get(name, []) for name in names))
+        paths = [template % dict(zip(names, chosen, strict=True)) for chosen in choices]
+        fitting = ["/" + quote(path) for path in paths if re.match(route, path)]
+        assert fitting, f"say in values_by_parameter how to fill in {template}"
+        yield from fitting
+
+
+def text_of(content):
+    """A workbook is read without its time stamps."""
+    if content.startswith(b"PK"):
+        archive = ZipFile(BytesIO(content))
+        content = b"".join(archive.read(name) for name in archive.namelist() if not name.startswith("docProps/"))
+    return content.decode(errors="replace")
 
 
 def fetch(client, method, address):
@@ -61,7 +73,7 @@ def fetch(client, method, address):
     cookies = client.cookies.output(header="", attrs=[])
     with transaction.atomic():
         response = getattr(client, method)(address)
-        response.body = b"".join(response).decode(errors="replace")
+        response.body = text_of(b"".join(response))
         transaction.set_rollback(True)
     client.cookies.clear()
     client.cookies.load(cookies.replace("\r\n", ";"))

@@ -13,7 +13,8 @@ GUEST = "guest"  # the session's key for a guest's person
 def find_person(request: HttpRequest) -> Person | None:
     if request.user.is_authenticated:
         return Person.objects.filter(user=request.user).first()
-    return Person.objects.filter(pk=request.session.get(GUEST), user=None).first()
+    guest = request.session.get(GUEST)
+    return Person.objects.filter(pk=guest, user=None).first() if guest else None
 
 
 def ensure_person(request: HttpRequest) -> Person:

@@ -120,7 +120,7 @@ class BlankReview:
     def explanation(self) -> tuple[str, str] | None:
         """Its language and text: the reader's language if there is one in it."""
         texts = {"en": self.key.explanation, "ja": self.key.explanation_ja}
-        return next(((code, text) for code in (get_language(), *texts) if (text := texts.get(code))), None)
+        return next(((code, text) for code in (get_language() or "en", *texts) if (text := texts.get(code))), None)
 
     @property
     def evidence_part(self) -> int | None:

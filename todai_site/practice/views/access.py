@@ -49,7 +49,7 @@ def with_own_attempt(view: Callable[[HttpRequest, Attempt], HttpResponse]) -> Vi
         if request.user.is_authenticated or members is None:
             raise Http404
         # Without JavaScript the choices are nowhere but in this request, so they ride along through signing in.
-        choices = urlencode({name: value for name, value in request.POST.items() if name.startswith("answer-")})
+        choices = urlencode({name: request.POST.get(name, "") for name in request.POST if name.startswith("answer-")})
         return redirect_to_login(f"{members.get_absolute_url()}?{choices}".rstrip("?"))
 
     return load
