@@ -32,6 +32,10 @@ def start_sample(page, minutes=None):
     expect_saved(page)
 
 
+def pick_the_quickest_robot(page):
+    page.goto(page.url + "?robot=vectors")
+
+
 def expect_saved(page):
     expect(page.get_by_text("✓ Saved")).to_be_visible()
 

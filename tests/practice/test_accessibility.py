@@ -4,7 +4,15 @@ from importlib.resources import files
 
 import pytest
 
-from tests.practice.browsing import add_member, open_sample, option, sign_in, start_sample, submit_anyway
+from tests.practice.browsing import (
+    add_member,
+    open_sample,
+    option,
+    pick_the_quickest_robot,
+    sign_in,
+    start_sample,
+    submit_anyway,
+)
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text()
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
@@ -55,6 +63,7 @@ def test_the_pages_of_an_attempt_have_no_fault(page):
     open_sample(page)
     found = faults(page) + faults_at(page, [page.url + "print/"])
     start_sample(page, minutes=20)
+    pick_the_quickest_robot(page)
     option(page, 32, 1).check()
     page.get_by_label("Blank 52").select_option("1")
     page.get_by_role("button", name="Submit answers").click()

@@ -12,6 +12,7 @@ from tests.practice.browsing import (
     expect_saved,
     open_sample,
     option,
+    pick_the_quickest_robot,
     sign_in,
     start_sample,
     submit_anyway,
@@ -48,6 +49,8 @@ def test_browse_answer_submit_and_compare(site, page):
     page.get_by_role("button", name="Search").click()
     page.get_by_role("link", name="Exam in the browser").click()
     page.get_by_role("button", name="Start the exam").click()
+    page.wait_for_url("**/attempts/*/")
+    pick_the_quickest_robot(page)
 
     for label, number in [(32, 2), (33, 3), (47, 3)]:
         option(page, label, number).check()
@@ -77,6 +80,11 @@ def test_a_robot_that_has_not_answered_fills_in_by_itself(site, page):
     data = exam_data("unanswered")
     data["problems"][1]["questions"][0]["text"] = "Which robot has never seen this question?"
     site.python(f"from tests.factories import make_collection; make_collection('unanswered', [{data!r}])")
+    page.goto("/exams/?collection=unanswered")
+    page.get_by_role("link", name="Exam unanswered").click()
+    page.get_by_role("button", name="Start 3C").click()
+    page.wait_for_url("**/attempts/*/")
+    pick_the_quickest_robot(page)
     page.goto("/exams/?collection=unanswered")
     page.get_by_role("link", name="Exam unanswered").click()
     page.get_by_text("Reveal answers without answering").click()
