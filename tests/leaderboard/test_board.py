@@ -15,7 +15,7 @@ from todai_site.practice import sitting
 from todai_site.practice.models import Answer, Person
 from todai_site.runs.launching import cancel, start_runs
 from todai_site.runs.models import Configuration, Run
-from todai_site.runs.robots import default_robot
+from todai_site.runs.robots import ROBOTS
 
 pytestmark = pytest.mark.django_db
 POINTS = st.none() | st.integers(0, 9)
@@ -87,7 +87,7 @@ def test_new_text_makes_a_row_stale_until_the_robot_has_answered_it(client, coll
     make_collection("town", [data])
     assert client.get("/api/leaderboard/town").json()["unranked"][0]["reason"] == "stale"
     assert rows_of(client, collection) == {}
-    default_robot().ask(list(collection.problems()))
+    ROBOTS["vectors"].ask(list(collection.problems()))
     work_off_jobs()
     assert list(rows_of(client, collection)) == ["title-similarity"]
 

@@ -188,15 +188,15 @@ def test_item_analysis_finds_a_wrong_key_and_an_idle_distractor(staff):
 def test_the_class_table_has_totals_and_the_robot_and_exports(staff, collection):
     finished_run(collection, "title-similarity")
     import_sheet("person,47,52,53,54\n=ann,3,4,1,3\n花子,,4,1,n/a")
-    address = f"/exams/{collection.exams.get().pk}/class/"
+    address = f"/exams/{collection.exams.get().pk}/class/?robot=vectors"
     assert "Robot: Word vectors" in staff.get(address).text
-    assert staff.get(f"{address}?format=csv").content.decode("utf-8-sig").splitlines()[:4] == [
+    assert staff.get(f"{address}&format=csv").content.decode("utf-8-sig").splitlines()[:4] == [
         "person,correct,blanks,points,possible,3C/32,3C/33,6A/47,6B/52,6B/53,6B/54",
         "'=ann,4,4,7.0,7.0,n/a,n/a,3,4,1,3",
         "花子,2,3,0.0,1.0,n/a,n/a,,4,1,n/a",
         "Robot: Word vectors,3,3,6.0,6.0,n/a,n/a,n/a,4,1,3",
     ]
-    assert staff.get(f"{address}?format=xlsx").content.startswith(b"PK")
+    assert staff.get(f"{address}&format=xlsx").content.startswith(b"PK")
 
 
 def test_the_ranking_lists_only_those_who_chose_it_and_only_by_nickname(client):

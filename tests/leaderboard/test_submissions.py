@@ -1,9 +1,11 @@
+import io
 import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
-from tests.factories import exam_data, make_collection
+from tests.factories import exam_data, finished_run, make_collection
 from tests.leaderboard.helpers import rows_of
 from todai_site.runs.models import Run
 
@@ -22,6 +24,15 @@ def test_a_submitted_system_ranks_and_its_unanswered_blanks_are_wrong(staff, col
     row = rows_of(staff, collection)["mine"]
     assert [row[name] for name in ("type", "submitted", "rank", "correct", "blanks")] == ["opinion", True, 1, 1, 2]
     assert row["seconds_per_question"] == 3
+
+
+def test_what_solve_prints_ties_with_the_same_solvers_run(staff, collection, tmp_path):
+    exam, printed = tmp_path / "exam.json", io.StringIO()
+    exam.write_text(json.dumps(exam_data()))
+    call_command("solve", exam, "--solver", "title-similarity", "--json", stdout=printed)
+    finished_run(collection, "title-similarity")
+    upload(staff, collection, printed.getvalue())
+    assert [(row["rank"], row["correct"]) for row in rows_of(staff, collection).values()] == [(1, 3), (1, 3)]
 
 
 def test_submitting_under_the_same_name_replaces_the_row(staff, collection):

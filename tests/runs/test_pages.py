@@ -1,10 +1,14 @@
+import io
+import json
 from datetime import timedelta
 
+from django.core.management import call_command
 from django.utils import timezone
 
 from solvers.presets import preset
 from solvers.registry import configure
-from tests.factories import finished_run, work_off_jobs
+from tests.factories import exam_data, finished_run, work_off_jobs
+from todai_site.runs.forms import preset_names
 from todai_site.runs.launching import start_runs
 from todai_site.runs.models import Prediction, Run
 
@@ -78,11 +82,23 @@ def test_a_cancelled_sweep_is_retried_once(staff, collection):
     assert [run.state for run in staff.get(address).context["batch"].runs] == ["done"] * 6
 
 
-def test_an_exported_configuration_gives_the_same_choices(client, collection):
+def test_every_offered_preset_has_a_grid_page(staff):
+    assert {staff.get("/runs/grid/", {"preset": name}).status_code for name in preset_names()} == {200}
+
+
+def test_a_combinations_page_lists_its_members(client, collection):
+    member = {"type": "reading", "weight": 0.5, "solver": "random", "parameters": {"seed": 3}}
+    [run] = start_runs(collection, [configure("combination", {"members": [member]})])
+    page = client.get(f"/runs/{run.pk}/").text
+    assert "0.5 × random" in page
+    assert "seed=3" in page
+
+
+def test_an_exported_configuration_gives_the_same_choices(client, collection, tmp_path):
     run = finished_run(collection, "random", seed=7)
-    choices = dict(Prediction.objects.values_list("digest", "choices"))
-    exported = client.get(f"/runs/{run.pk}/configuration.json").json()
-    Prediction.objects.all().delete()
-    start_runs(collection, [configure(exported["solver"], exported["parameters"])])
-    work_off_jobs()
-    assert dict(Prediction.objects.values_list("digest", "choices")) == choices
+    exported, exam, printed = tmp_path / "run.json", tmp_path / "exam.json", io.StringIO()
+    exported.write_bytes(client.get(f"/runs/{run.pk}/configuration.json").content)
+    exam.write_text(json.dumps(exam_data()))
+    call_command("solve", exam, "--config", exported, "--json", stdout=printed)
+    again = {answer["label"]: answer["choice"] for answer in json.loads(printed.getvalue())["answers"]}
+    assert again == {label: choice for each in Prediction.objects.all() for label, choice in each.choices.items()}

@@ -15,8 +15,8 @@ from todai_site.leaderboard.items import Items, Marker, Tally, contents_of, item
 from todai_site.leaderboard.memo import slot
 from todai_site.leaderboard.people import People, people_of
 from todai_site.leaderboard.systems import System, systems_of
-from todai_site.runs.forms import value_text
 from todai_site.runs.models import UNFINISHED, State
+from todai_site.runs.overview import parameter_texts
 
 Measure = Literal["accuracy", "full_credit"]
 PEOPLE = "people"
@@ -71,8 +71,7 @@ class Row:
 
     @cached_property
     def parameters(self) -> dict[str, str]:
-        values = self.system.configuration.parameters if self.system else {}
-        return {name: value_text(value) for name, value in values.items()}
+        return parameter_texts(self.system.configuration.parameters) if self.system else {}
 
     def marks(self, measure: Measure) -> tuple[stats.Array, stats.Array]:
         tally = self.tally

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from todai_site.examfile.tables import CONTENT_TYPES, write_table
 from todai_site.leaderboard.board import Board, Row
 from todai_site.leaderboard.records import BoardRecord, RowRecord, row_record
-from todai_site.leaderboard.templatetags.figures import between, percent, plain, seconds
+from todai_site.leaderboard.templatetags.board_figures import between, percent, plain, seconds
 
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

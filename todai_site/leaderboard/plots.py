@@ -11,7 +11,7 @@ from todai_site.charts import Chart
 from todai_site.leaderboard import stats
 from todai_site.leaderboard.board import Board, Row
 from todai_site.leaderboard.effects import Effect
-from todai_site.leaderboard.templatetags.figures import between, percent, points, points_between, seconds
+from todai_site.leaderboard.templatetags.board_figures import between, percent, points, points_between, seconds
 
 MOST_BARS = 20
 MOST_POINTS = 500

@@ -1,6 +1,5 @@
 """The staff's forms for starting runs. They offer choices only, so no path or model name comes from the web."""
 
-import json
 from math import prod
 from typing import Any, Literal, get_args, get_origin
 
@@ -16,15 +15,13 @@ MAX_CELLS = 500
 
 
 def preset_names() -> list[str]:
-    """The presets, and the solvers that have none of their own name."""
-    return list(dict.fromkeys([*presets.PRESETS, *SOLVERS]))
-
-
-def value_text(value: Any) -> str:
-    """A parameter's value as it stands in pages and addresses."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    """The presets, and the solvers that can run on their defaults."""
+    plain = [
+        name
+        for name, spec in SOLVERS.items()
+        if not any(field.is_required() for field in spec.schema.model_fields.values())
+    ]
+    return list(dict.fromkeys([*presets.PRESETS, *plain]))
 
 
 def axes_of(base: Config) -> dict[str, dict[str, Any]]:
@@ -37,9 +34,9 @@ def axes_of(base: Config) -> dict[str, dict[str, Any]]:
         elif get_origin(field.annotation) is Literal:
             values = list(get_args(field.annotation))
         elif field.annotation is str:
-            values = [base.values[name], *getattr(presets, "offered", lambda *_: [])(base.solver, name)]
+            values = [base.values[name], *presets.offered(base.solver, name)]
         if len(set(values)) > 1:
-            axes[name] = {value_text(value): value for value in values}
+            axes[name] = {presets.value_text(value): value for value in values}
     return axes
 
 
@@ -63,7 +60,7 @@ class GridForm(CollectionForm):
             self.fields[f"axis-{name}"] = forms.MultipleChoiceField(
                 label=name,
                 choices=[(text, text) for text in values],
-                initial=[value_text(base.values[name])],
+                initial=[presets.value_text(base.values[name])],
                 widget=forms.CheckboxSelectMultiple,
                 error_messages={"required": _("Tick at least one value.")},
             )
@@ -85,5 +82,5 @@ class GridForm(CollectionForm):
 
     @property
     def problems(self) -> int:
-        count: int = self.cleaned_data["collection"].problems().filter(type__in=self.base.spec.types).count()
+        count: int = self.cleaned_data["collection"].problems().filter(type__in=self.base.types).count()
         return count

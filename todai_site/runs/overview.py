@@ -8,6 +8,7 @@ from django.db.models import Case, Exists, F, Max, Min, OuterRef, Q, QuerySet, W
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from solvers.presets import value_text
 from solvers.registry import SOLVERS
 from todai_site.exams.models import Collection, Visitor
 from todai_site.runs.models import BATCH, UNFINISHED, Configuration, Job, Run, State, Worker
@@ -27,6 +28,16 @@ def latest_tries(runs: QuerySet[Run]) -> QuerySet[Run]:
 def exported(configuration: Configuration) -> dict[str, Any]:
     """What `evaluate --config` takes."""
     return {name: getattr(configuration, name) for name in ("name", "solver", "parameters", "revision", "trained_on")}
+
+
+def parameter_texts(parameters: dict[str, Any]) -> dict[str, str]:
+    """As they stand in pages and addresses. A combination's members are no single value, and are left out."""
+    return {name: value_text(value) for name, value in sorted(parameters.items()) if name != "members"}
+
+
+def members(configuration: Configuration) -> list[dict[str, Any]]:
+    terms = configuration.parameters.get("members", [])
+    return [term | {"parameters": parameter_texts(term["parameters"]).items()} for term in terms]
 
 
 @dataclass(frozen=True)

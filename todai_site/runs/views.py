@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 from solvers.presets import preset
 from solvers.scores import SolverError
 from todai_site.permissions import staff_only
-from todai_site.runs import launching
-from todai_site.runs.forms import GridForm, RunForm, preset_names, value_text
+from todai_site.runs import launching, overview
+from todai_site.runs.forms import GridForm, RunForm, preset_names
 from todai_site.runs.models import Run
 from todai_site.runs.overview import Batch, batch_keys, batches, exported, latest_tries, queue_status, visible_runs
 
@@ -67,8 +67,13 @@ def grid(request: HttpRequest) -> HttpResponse:
 
 def run(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(visible_runs(request.user), pk=pk)
-    parameters = {name: value_text(value) for name, value in run.configuration.parameters.items()}
-    context = {"run": run, "batch": Batch([run]), "parameters": sorted(parameters.items()), "queue": queue_status()}
+    context = {
+        "run": run,
+        "batch": Batch([run]),
+        "parameters": overview.parameter_texts(run.configuration.parameters).items(),
+        "members": overview.members(run.configuration),
+        "queue": queue_status(),
+    }
     return render(request, "runs/run.html", context)
 
 
