@@ -149,11 +149,14 @@ class Progress:
     def _unseen(self, **conditions: str) -> Problem | None:
         """From the collection last practised, while that has any."""
         seen = Unlock.objects.filter(person=self.person, exam=OuterRef("exam"), code=OuterRef("code"))
-        unseen = Problem.objects.current().visible_to(self.user).filter(~Exists(seen), **conditions)
-        familiar = (
-            unseen.filter(exam__collection=self.results[0].attempt.exam.collection_id) if self.results else unseen
-        )
-        return familiar.first() or unseen.first()
+        unseen = Problem.objects.current().filter(~Exists(seen), **conditions)
+        # As a subquery of each row, so that the database stops at the first match and does not sort them all.
+        visible = Exam.objects.visible_to(self.user).filter(pk=OuterRef("exam"))
+        anywhere = unseen.filter(Exists(visible)).first()
+        if not anywhere or not self.results:
+            return anywhere
+        familiar = visible.filter(collection=self.results[0].attempt.exam.collection_id)
+        return unseen.filter(Exists(familiar)).first() or anywhere
 
     @cached_property
     def suggestion(self) -> Suggestion:
