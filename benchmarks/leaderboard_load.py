@@ -2,7 +2,7 @@
 
 export TODAI_DATA_DIR=$(mktemp -d)
 python -m benchmarks.leaderboard_load fill [--scale 10]
-python -m benchmarks.leaderboard_load time
+python -m benchmarks.leaderboard_load time [--loads 40]
 """
 
 # ruff: noqa: E402
@@ -41,7 +41,7 @@ from todai_site.runs.models import Configuration, Run, State
 
 RUNS, PROBLEMS, ATTEMPTS, LABELS = 100, 1250, 25_000, "1234"  # four questions a problem, and answers an attempt
 PAGES = ("/leaderboard/load/", "/api/leaderboard/load", "/exams/")
-LOADS, CHANGES = 100, 5
+CHANGES = 5
 
 
 def exam(number: int, key: int = 1) -> dict[str, object]:
@@ -97,7 +97,7 @@ def fill(scale: int) -> None:
         )
 
 
-def measure() -> None:
+def measure(loads: int) -> None:
     server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
     Thread(target=server.run, daemon=True).start()
     collection = Collection.objects.get(name="load")
@@ -125,7 +125,7 @@ def measure() -> None:
     print(f"{Run.objects.count()} runs, {len(LABELS) * collection.problems().count():,} questions")
     print(f"first load after a start: {load():.0f} ms")
     for page in PAGES:
-        times = [load(page) for _ in range(LOADS)]
+        times = [load(page) for _ in range(loads)]
         with CaptureQueriesContext(connection) as queries:
             Client(headers={"host": "localhost"}).get(page)
         print(
@@ -140,9 +140,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("step", choices=["fill", "time"])
     parser.add_argument("--scale", type=int, default=1)
+    parser.add_argument("--loads", type=int, default=100, help="of each page")
     arguments = parser.parse_args()
     prepare_database()
     if arguments.step == "fill":
         fill(arguments.scale)
     else:
-        measure()
+        measure(arguments.loads)
