@@ -82,11 +82,11 @@ def test_keys_stay_with_their_options_and_paragraphs_when_others_go(staff, colle
 @pytest.mark.parametrize(
     ("code", "changes", "message"),
     [
-        ("6A", {"question-1-option-3": ""}, "Blank 47: choose its right answer"),
+        ("6A", {"question-1-option-3": ""}, "blank 47: choose its right answer"),
         ("6A", {"question-1-text": ""}, "this is empty"),
         ("6A", {"question-1-points": "many"}, "must be a number"),
-        ("6B", {"part-2-answer": "1"}, "Heading 1 is the key of two blanks"),
-        ("3C", {"part-3-text": "So?"}, "No turn holds [32]"),
+        ("6B", {"part-2-answer": "1"}, "heading 1 is the key of two blanks"),
+        ("3C", {"part-3-text": "So?"}, "no turn holds [32]"),
     ],
 )
 def test_a_faulty_edit_is_refused_and_stays_in_the_form(staff, collection, code, changes, message):

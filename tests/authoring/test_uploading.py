@@ -64,8 +64,8 @@ def test_one_heading_for_two_blanks_is_refused_and_the_choices_stay(staff):
 
 def test_an_unclear_file_comes_back_as_text_with_its_line_named(staff):
     page = upload(staff, {"bees.docx": writers.word_file(f"{PAGE}\nA ii\nB ix")})
-    assert "line 16: the key gives “ix” for B" in page.text
-    assert page.context["lines"][-1] == (16, "B ix")
+    assert "line 15: the key gives “ix” for B" in page.text
+    assert page.context["lines"][-1] == (15, "B ix")
     assert staff.post("/import/", {"text": page.context["form"]["text"].value().replace("ix", "v")}).status_code == 302
 
 

@@ -55,7 +55,7 @@ def test_other_files_in_a_folder_are_listed_and_skipped(tmp_path):
         ("excel.json", TOWN.encode("cp932"), "--encoding"),
         ("wide.txt", TOWN.encode("utf-16-le"), "--encoding"),
     ],
-    ids=lambda value: value[:12],
+    ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
 )
 def test_one_bad_file_refuses_the_folder(tmp_path, name, data, message):
     with pytest.raises(ExamError) as error:
@@ -78,12 +78,12 @@ def test_text_is_read_in_the_encoding_that_is_named(tmp_path, saved_as, encoding
         ("photo.txt", b"\xff\xd8\xff\xe0", "Copy its text and paste"),
         ("old.doc", b"\xd0\xcf", "Save it as .docx"),
         ("empty.json", b" ", "the file is empty"),
-        ("cut.tar", writers.tarred({"a.json": TOWN.encode(), "b.txt": PASSAGE}, "w")[:4096], "damaged"),
+        ("cut.tar", writers.tarred({"a.json": TOWN.encode().ljust(3584), "b.txt": PASSAGE}, "w")[:4096], "damaged"),
         ("laughs.xml", b'<!DOCTYPE exam [<!ENTITY a "ha">]><exam>&a;</exam>', "declares entities"),
         ("deep.xml", b"<exam>" * 200 + b"</exam>" * 200, "nest deeper"),
         ("long.txt", b"word " * 70_000, "limit of 300000 characters"),
     ],
-    ids=lambda value: value[:12],
+    ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
 )
 def test_what_cannot_be_read_gets_advice(name, data, message):
     with pytest.raises(ExamError, match=message):

@@ -356,3 +356,41 @@ def test_real_pages_are_read(real_data):
     assert [keys(problem) for problem in mentor] == [[9, 6, 4, 2, 7, 8, 3]]
     assert [keys(problem) for problem in typed] == [[None] * 7]
     assert [(keys(problem), len(problem.given)) for problem in scraped] == [([None] * 6, 1)]
+
+
+@pytest.mark.parametrize(
+    ("page", "answers"),
+    [
+        (
+            f"Match the paragraphs (A-D) with the topics.\n{listed('<1> ', HEADINGS)}\n\n{LETTERED}\n\nA2 B5 C1 D4",
+            [[2, 5, 1, 4]],
+        ),
+        (
+            f"段落(2)～(4)の内容を①～⑤から選びなさい。\n\n{NUMBERED}\n\n{listed('<①>　', HEADINGS)}\n\n解答：⑤→①→④（完答・6点）",
+            [[5, 1, 4]],
+        ),
+        (
+            f"{TITLE_PAGE}1. A ____\n2. B ____\n3. C ____\n4. D ____\n\nAnswers\n1. A - ii\n2. v\n3. i\n4. iv",
+            [[2, 5, 1, 4]],
+        ),
+        (f"{TITLE_PAGE}The correct answers are: A ii, B v, C i, D iv (iii is not used)", [[2, 5, 1, 4]]),
+        (f"Text 1\n{TITLE_PAGE}Key: ii v i iv\n\nText 2\n{TITLE_PAGE}Key: v ii i iv", [[2, 5, 1, 4], [5, 2, 1, 4]]),
+        (f"{LETTERED}\n\nHeadings\ni. One\t\tiv. Four\nii. Two\t\tv. Five\niii. Three\n\nii v i iv", [[2, 5, 1, 4]]),
+        (f"Here you are:\n\n## Bees\n\n{PLAIN}\n\n---\n\n{FIRST}\n### ✅ Answer Key\n\n1. **A** – See line 2.", [[1]]),
+        (f"{PLAIN}\n(   ) {FIRST}____ {SECOND}1-2 AB", [[1, 2]]),
+        (f"{NUMBERED}\n\n問1 The hive stood　47　.\n{listed('<①> ', PLACES)}\n\n正解 47 ③", [[3]]),
+        (f"{PLAIN}\n\n{FIRST}{SECOND.replace('What is', 'Which TWO are')}\n1. A\n2. B, C", [[1]]),
+        (TALK.format("( A )") + f"\n(A)\n{listed('<1>. ', WISHES)}\n\nAnswer: 2", [[2]]),
+        (TALK.format("[32]") + f"\nOptions for 32:\n{listed('<A>) ', WISHES)}\n\n32: B", [[2]]),
+        (f"[32] {listed('<①> ', WISHES)}\n\n" + TALK.format("[32]") + "\n正解：32 ②", [[2]]),
+    ],
+)
+def test_worksheets_of_other_makes_give_their_keys(page, answers):
+    assert [keys(problem) for problem in read(page).problems] == answers
+
+
+def test_a_list_or_advice_within_a_passage_stays_in_it():
+    inset = ["1. A veil", "2. Gloves", "Find the text of the local rules below your town's name.", "key to success."]
+    lines = [*PARAGRAPHS[:2], *inset[:3], f"{PARAGRAPHS[2]} Patience is the\n{inset[3]}"]
+    [problem] = read("\n\n".join([*lines, FIRST])).problems
+    assert problem.paragraphs == [line.replace("\n", " ") for line in lines]

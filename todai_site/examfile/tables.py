@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count, islice, zip_longest
 from typing import Literal
 
 from todai_site.examfile.files import UTF8, decode
@@ -127,7 +127,6 @@ def _rows(
         raise fault(name, sheet, _("two columns are named “%(column)s”") % {"column": twice})
     headings = {column: typed for column, typed in zip(columns, header.typed, strict=False) if column}
     first = next(at for at, column in enumerate(columns) if column)
-    last = max(at for at, column in enumerate(columns) if column)
     for number, cells in lines:
         if number > TABLE_ROWS:
             raise fault(name, _("the table has more than the limit of %(limit)s rows") % {"limit": TABLE_ROWS})
@@ -136,10 +135,11 @@ def _rows(
         if header.names(cells[first : first + 1]) == [columns[first]] and header.names(cells) == columns:
             continue  # the header again
         place = ", ".join(filter(None, [sheet, _("row %(number)s") % {"number": number}]))
-        if extra := next(filter(None, cells[last + 1 :]), None):
+        named = list(zip_longest(columns, cells, fillvalue=""))[first:]
+        if extra := next((cell for column, cell in named if cell and not column), None):
             cause = _("“%(value)s” stands under no column name. In a CSV file, put quotes round text with a comma")
             raise fault(name, place, cause % {"value": excerpt(extra)})
-        yield Row(name, place, {column: cell for column, cell in zip(columns, cells, strict=False) if column}, headings)
+        yield Row(name, place, {column: cell for column, cell in named if column}, headings)
 
 
 def _csv_rows(text: str, name: str, delimiter: str) -> Iterator[list[str]]:

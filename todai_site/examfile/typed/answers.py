@@ -94,16 +94,12 @@ def _choose_numbering(problem: Problem, entries: list[Entry]) -> None:
 def _turned_round(entry: Entry, blanks: list[Blank]) -> Entry:
     """`iv - A`: the heading first."""
     label = entry.label
-    if label is None or entry.word:
+    if label is None or entry.word or any(plain(label) in b.names and b.options.named(entry.value) for b in blanks):
         return entry
     for blank in blanks:
-        if (
-            blank.paragraph == plain(entry.value)
-            and blank.options.named(label)
-            and not blank.options.named(entry.value)
-        ):
-            if not any(plain(label) in other.names and other.options.named(entry.value) for other in blanks):
-                return Entry(entry.line, entry.value, label, "paragraph")
+        named = blank.options.named
+        if blank.paragraph == plain(entry.value) and named(label) and not named(entry.value):
+            return Entry(entry.line, entry.value, label, "paragraph")
     return entry
 
 

@@ -10,11 +10,13 @@ def _any(*patterns: str) -> re.Pattern[str]:
 DASH = r"\s*(?:[-–—~〜]|to|から)\s*"
 GAP = r"(?:_{2,200}+|…[….]{1,200}+|\.{4,200}+|(?:\. ){4,100}+|[(\[]\s*+[_?]*+\s*+[)\]]|[□☐]|(?<!\S)_(?!\w))"
 SENTENCE_END = re.compile(r"""[.!?。…]["'”’)\]]*$""")
+FULL_STOP = re.compile(r"""[.!。]["'”’)]*$""")
+BOX = re.compile(r"\[\s*(\d{1,3})\s*\]")
 UNFINISHED = re.compile(r"(?:[,\-]|\b(?:an?|the|of|and|or|to|in|for|with|by|from|on|at|that))$")
 
 RANGE = _any(rf"\b(?:questions?|boxes|q)\s*(\d{{1,3}})(?:{DASH}|\s*(?:and|&)\s*)q?(\d{{1,3}})\b")
 PART = _any(
-    r"(?:reading\s+)?(?:passage|test|exercise|part|task|unit|lesson|problem)\s*(?:\d{1,2}|[ivx]{1,4}|[a-h])\b(?:\s*[.:(\-–—].{0,80})?$",
+    r"(?:reading\s+)?(?:passage|text|section|test|exercise|part|task|unit|lesson|problem)\s*(?:\d{1,2}|[ivx]{1,4}|[a-h])\b(?:\s*[.:(\-–—].{0,80})?$",
     r"第\s*\d+\s*問",
     r"大問\s*\d+",
 )
@@ -24,8 +26,10 @@ _LABELS = (
     r"dialog(?:ue)?|conversation|choice|本文|英文|問題|設問|問い?|選択肢|会話文?)"
 )
 LABEL = _any(
-    rf"[(\[<]?{_LABELS}\s*[)\]>:]?$", r"(?:paragraphs?|段落)\s+(?:contents?|headings?|titles?|topics?|内容|見出し)$"
+    rf"[(\[<]?{_LABELS}\s*[)\]>:]?$",
+    r"(?:paragraphs?|段落|no\.?)\s+(?:contents?|headings?|titles?|topics?|内容|見出し)$",
 )
+QUESTION_LABEL = _any(r"q(?:uestion)?\s*:\s*")
 TITLE_LABEL = _any(r"(?:title|(?:reading\s+)?passage(?:\s*\d+)?|text|題名|タイトル)\s*[:\-–—]\s*")
 HEADINGS_LABEL = _any(
     r"[(\[<]?(?:(?:the\s+)?list\s+of\s+|paragraph\s+|possible\s+|match(?:ing)?\s+)?(?:(?:sub-?)?headings?|titles|headlines)"
@@ -36,7 +40,8 @@ ABOUT_HEADINGS = _any(
     r"\b(?:(?:sub-?)?headings|titles|headlines)\b",
     r"\b(?:heading|title|headline)\b.{0,60}\b(?:each|paragraphs|sections|texts)\b",
     r"\b(?:each|paragraphs|sections|texts)\b.{0,60}\b(?:heading|title|headline)\b",
-    r"見出し|各段落|段落(?:の?構成|ごと|と内容)|заголов",
+    r"\bmatch(?:ing)?\s+(?:each|the)\s+(?:paragraph|section|text)|\b(?:topics|summaries|main ideas)\b.{0,40}\bparagraph",
+    r"段落\W{0,2}\d\W{0,2}[~〜]|見出し|各段落|段落(?:の?構成|ごと|と内容)|заголов",
 )
 EVERY_PARAGRAPH = _any(r"\b(?:each|every)\s+(?:paragraph|section|text)\b|各段落")
 
@@ -57,11 +62,12 @@ INSTRUCTION = _any(
     r"the\s+following\s+(?:is|are)\b.{0,40}\b(?:discussion|conversation|passage|dialog)",
     r"you\s+(?:should spend about|may use any|do not need|will not (?:need|use)|are (?:going|advised) to (?:read|spend))",
     r"there\s+(?:is|are)\s+(?:more|\w+ extra|\w+ more)\s+(?:headings?|titles?|options?)",
-    r"(?:do|are)\s+the\s+(?:following\s+)?(?:statements|sentences)",
+    r"(?:do|are)\s+the(?:se)?\s+(?:following\s+)?(?:statements|sentences)",
     r"which\s+(?:paragraph|section)s?\s+(?:contains?|mentions?)\s+the\s+following",
     r"in\s+boxes\s+\d",
     r"true\s*(?:or|/|,)\s*false",
 )
+HOW_TO_ANSWER = _any(r"write\s+(?:your|the correct)|N\.?B\b|in\s+boxes|you\s+may")
 SEVERAL_ANSWERS = re.compile(
     r"\b(?:TWO|THREE|FOUR|FIVE)\b(?! WORDS)|(?i:\b(?:choose|select|which) (?:the )?(?:two|three)\b|all that apply)|[2-4二三]つ(?:を)?選|すべて選"
 )
@@ -74,9 +80,10 @@ OTHER_TASK = _any(
     r"和訳|英訳|訳し|訳せ|日本語[でに]|要約し|要約せ|並べ[か替]え|抜き出|説明し|説明せ|[○〇].{0,30}×|\bT\b.{0,30}F",
 )
 NOTE = _any(
+    r"(?:vocabulary|glossary|notes|new words)(?:$|\s+[\w ]{1,30}[:=–—-])",
     r"[(\[]?(?:adapted|taken|abridged|excerpted)\s+from\b",
     r"[(\[]?(?:source|notes?|glossary|vocabulary|copyright|name|class|date|score)\s*[:©\]]",
-    r"[(\[]?(?:注|語注|出典)|[*※©]|https?://|\(?\d+ words\)?$|\d{1,3}$",
+    r"[(\[]?(?:注|語注|出典)|\*\s*[^:=]{1,30}[:=].{1,80}$|[※©]|https?://|\(?\d+ words\)?$|\d{1,3}$",
 )
 _NAME_WORD = r"[A-ZÀ-Þ][\w.'’\-]{0,24}"
 SPEAKER = re.compile(
@@ -90,8 +97,15 @@ def is_foreign(text: str) -> bool:
     return sum(letter >= "\u0400" for letter in letters) > max(1, 0.3 * len(letters))
 
 
+def is_signpost(text: str) -> bool:
+    """What no passage would say itself."""
+    marks = (RANGE, PART, LABEL, HEADINGS_LABEL)
+    about_exam = INSTRUCTION.match(text) and re.search(r"(?i)\b(?:passage|questions|headings?|answer sheet)\b", text)
+    return any(cue.match(text) for cue in marks) or is_foreign(text) or text.isdecimal() or bool(about_exam)
+
+
 def is_instruction(text: str) -> bool:
-    if RANGE.match(text) or PART.match(text) or LABEL.match(text) or HEADINGS_LABEL.match(text):
+    if any(cue.match(text) for cue in (RANGE, PART, LABEL, HEADINGS_LABEL)):
         return True
     if SPEAKER.match(text) and not INSTRUCTION.match(text) and not is_foreign(text.partition(":")[2]):
         return False

@@ -2,40 +2,29 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
-from todai_site.examfile.limits import OPTIONS
 from todai_site.examfile.typed import cues
 from todai_site.examfile.typed.cues import DASH, GAP
+from todai_site.examfile.typed.key_syntax import (
+    COLUMNS,
+    EXAMPLE,
+    EXPLANATION,
+    HEADER,
+    LONGEST,
+    REMARKED,
+    SLOT,
+    alike,
+    as_slot,
+    could_be_option,
+    counts_up,
+    names_in,
+    pairs_in,
+    spelt_out,
+    word_of,
+)
 from todai_site.examfile.typed.lines import Line, tidy
 from todai_site.examfile.typed.lists import spread_rows
-from todai_site.examfile.typed.markers import CIRCLE, NAME, PARAGRAPH_WORD, QUESTION_WORD, Word, plain, positions
-
-LONGEST = 600  # characters in a line of the key
-_ANSWER = r"(?i:(?:the\s+)?(?:correct\s+|suggested\s+|model\s+)?(?:answers?|ans\b\.?|keys?|solutions?)(?:\s+keys?)?|模範解答|正解|解答例?|正答|答え?|ответы?)"
-_HEADER = re.compile(
-    rf"[(\[<]?{_ANSWER}(?:(?i:\s+(?:and|&|with)\s+explanations?|\s+(?:to|for)\s[^:]{{1,40}}(?=:|$))|[と・]解説|一覧|\s*\([^()]{{4,30}}\)(?=:|$))?"
-    r"(?:\s+is\b|は)?(?P<colon>\s*[)\]>:=\-–—→.]+)?\s*(?P<rest>.*)"
-)
-_EXAMPLE = re.compile(rf"[(\[]?(?i:example|e\.g\.|例)[)\]:.]?\s*(?:{_ANSWER}:?\s*)?")
-_EXPLANATION = re.compile(r"[(\[]?(?i:explanation|reason|rationale|解説)\s*[)\]:]\s*")
-_COLUMNS = re.compile(
-    rf"(?:(?:{_ANSWER}|(?i:questions?|paragraphs?|headings?|no\.?|number)|問題?|設問|段落|(?:解答)?番号)\s*){{2,3}}"
-)
-_FILLER = re.compile(
-    rf"{_ANSWER}(?![A-Za-z])(?:番号)?|{PARAGRAPH_WORD}|{QUESTION_WORD}|(?i:(?:heading|title|option|paragraph|question)s?)|番号"
-)
-_TOKEN = re.compile(rf"({NAME})")
-_SEPARATORS = re.compile(r"[\s.,;:\-–—=→⇒>()\[\]{}/|_…、。・]*")
-_TIE = rf"(?:[\s:=→\-–—]|{GAP})*+"
-_SLOT = re.compile(
-    rf"(?:(?:{QUESTION_WORD}\s*)?[(\[]?(?P<label>\d{{1,3}})[)\].:]?{_TIE})?"
-    rf"{PARAGRAPH_WORD}\s*[(\[]?(?P<paragraph>{NAME})[)\]]?(?:段落)?\.?{_TIE}"
-    rf"(?:\[\s*(?P<box>\d{{1,3}})\s*\]|(?:{_ANSWER}:?\s*|(?i:heading)\s*)?\(?(?P<value>{NAME})\)?\.?)?{_TIE}"
-)
-_REMARKED = re.compile(
-    rf"[(\[]?(?P<value>{NAME})(?:[)\].:]+|\s+[-–—=]|\s*(?=\()|(?<={CIRCLE})|(?<![AaI])(?=\s))\s*(?P<remark>.*)"
-)
+from todai_site.examfile.typed.markers import CIRCLE, PARAGRAPH_WORD, Word, plain, positions
 
 
 @dataclass
@@ -78,81 +67,13 @@ def take_key(lines: list[Line]) -> tuple[list[Line], Key]:
     scanner = _Scanner(lines)
     kept: list[Line] = []
     while line := scanner.peek():
-        if scanner.example() or scanner.slots() or scanner.headed() or scanner.unheaded():
+        if scanner.take_any():
             if following := scanner.peek():
                 following.after_gap = True
         else:
             kept.append(line)
             scanner.at += 1
     return kept, scanner.key
-
-
-def _tokens(text: str) -> tuple[list[str], list[str]] | None:
-    """The names on a line that holds nothing else, and what stands between them."""
-    if len(text) > LONGEST:
-        return None
-    text = _FILLER.sub(" ", text).strip()
-    pieces = _TOKEN.split(text)
-    names, between = pieces[1::2], pieces[0::2]
-    if names and all(map(positions, names)) and all(map(_SEPARATORS.fullmatch, between)):
-        return names, between[1:-1]
-    return None
-
-
-def _spelt_out(text: str) -> list[str]:
-    """`BDAC` and `2413` are series too."""
-    text = text.strip(" .")
-    if re.fullmatch(r"[A-H]{2,10}(?: [A-H]{1,10})*|[1-9]{3,10}", text):
-        return list(text.replace(" ", ""))
-    return []
-
-
-def _counts_up(names: list[str]) -> bool:
-    steps = [(positions(before), positions(after)) for before, after in pairwise(names)]
-    return all(any(before.get(kind) == at - 1 for kind, at in after.items()) for before, after in steps)
-
-
-def _alike(names: list[str]) -> bool:
-    return bool(set.intersection(*(set(positions(name)) for name in names)))
-
-
-def _word(text: str) -> Word:
-    return "paragraph" if re.match(PARAGRAPH_WORD, text) else "question" if re.match(QUESTION_WORD, text) else ""
-
-
-def _ranges(text: str) -> list[tuple[str, str]]:
-    """`1-5 BDACA 6-8 CCA`"""
-    head, *parts = re.split(
-        rf"(?:{QUESTION_WORD}s?\s*)?\[?(\d{{1,3}})\]?{DASH}\[?(\d{{1,3}})\]?[\s:.]+", text[:LONGEST]
-    )
-    pairs: list[tuple[str, str]] = []
-    for first, last, answers in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
-        values = _spelt_out(answers) or (_tokens(answers) or ([], []))[0]
-        if head or len(values) < 2 or len(values) != int(last) - int(first) + 1:
-            return []
-        pairs += [(str(label), value) for label, value in enumerate(values, int(first))]
-    return pairs
-
-
-def _pairs(text: str) -> list[tuple[str, str]]:
-    """The labels and answers of a line that holds nothing else."""
-    if ranges := _ranges(text):
-        return ranges
-    names, between = _tokens(text) or ([], [])
-    if len(names) == 3 and _word(text) == "question" and names[1].isdecimal() and int(names[1]) > OPTIONS:
-        return [(names[1], names[2])]  # 問1 47 ②
-    if not names or len(names) % 2 or not _alike(names[0::2]):
-        return []
-    joints = {re.sub("  +", "  ", joint) for joint in between}
-    if _alike(names) and not _word(text) and len(joints) == 1:
-        listed = joints <= {",", ", ", "、", ""} or "circled" in positions(names[0])
-        if len(names) > 2 or listed:
-            return []
-    return list(zip(names[0::2], names[1::2], strict=True))
-
-
-def _could_be_option(name: str) -> bool:
-    return any(1 <= at <= OPTIONS for at in positions(name).values())
 
 
 class _Scanner:
@@ -171,6 +92,17 @@ class _Scanner:
         self.taken_to = self.at = self.at + count
         return True
 
+    def take_any(self) -> bool:
+        return not self.ends_sentence() and (self.example() or self.slots() or self.headed() or self.unheaded())
+
+    def ends_sentence(self) -> bool:
+        """As a wrapped line such as `key to success.` does."""
+        line, above = self.lines[self.at], self.peek(-1)
+        if not above or line.after_gap or self.taken_to == self.at or not line.text[0].islower():
+            return False
+        broken = len(above.text) >= 40 and not cues.SENTENCE_END.search(above.text[-10:])
+        return broken and (not above.marker or line.text.endswith("."))
+
     def is_option(self) -> bool:
         """`A. 4` or `1. Paragraph B` under a question, or among its other options."""
         line, above, below = self.lines[self.at], self.peek(-1), self.peek(1)
@@ -180,7 +112,7 @@ class _Scanner:
         if not marker:
             return False
         if marker.style == "○":
-            return not re.match(CIRCLE, line.rest.lstrip(",、 ")) or (marker.first and len(line.rest) == 1)
+            return not re.match(CIRCLE, line.rest.lstrip(",、 "))
         above = spread_rows([above])[-1]
         if not marker.first:
             return bool(above.marker and above.marker.style == marker.style and marker.follows(above.marker))
@@ -190,16 +122,16 @@ class _Scanner:
             return False
         numbered = above.marker and above.words <= 30 and not cues.SENTENCE_END.search(above.text)
         asked = cues.asks(above.text) and not above.text.endswith(":")
-        sibling = below and below.marker and below.marker.follows(marker) and not _tokens(below.text)
-        return bool(numbered or asked or (sibling and not _SLOT.fullmatch(self.text(1))))
+        sibling = below and below.marker and below.marker.follows(marker) and not names_in(below.text)
+        return bool(numbered or asked or (sibling and not SLOT.fullmatch(self.text(1))))
 
     def example(self) -> bool:
         """`Example: Paragraph A  iii`, on one line or spread over several."""
-        if not _EXAMPLE.match(self.text()):
+        if not EXAMPLE.match(self.text()):
             return False
         for count in range(1, 6):
-            text = _EXAMPLE.sub("", " ".join(map(self.text, range(count))), count=1)
-            names, _between = _tokens(text) or ([], [])
+            text = EXAMPLE.sub("", " ".join(map(self.text, range(count))), count=1)
+            names = names_in(text)
             if len(names) == 2 or (len(names) == 3 and names[0] == "0"):
                 self.key.slots.append(Slot(self.lines[self.at].number, names[-2], example=names[-1]))
                 return self.take(count)
@@ -207,18 +139,19 @@ class _Scanner:
 
     def slots(self) -> bool:
         """`28. Paragraph A`, perhaps with its answer, its number on a line above, or others beside it."""
-        text, count = self.text(), 1
-        if re.fullmatch(r"\d{1,3}\.?", text) and _SLOT.fullmatch(self.text(1)):
+        text, count = as_slot(self.text()), 1
+        if re.fullmatch(r"\d{1,3}\.?", text) and SLOT.fullmatch(self.text(1)):
             text, count = f"{text} {self.text(1)}", 2
         text, is_example = re.subn(r"\s*[(\[](?i:example|given|例)[)\]]", "", text)
-        parts = [text] if _SLOT.fullmatch(text) else re.split(rf"(?<=\s)(?=\d{{1,3}}[.)]?\s+{PARAGRAPH_WORD})", text)
-        slots = [found for part in parts if (found := _SLOT.fullmatch(part))]
+        parts = [text] if SLOT.fullmatch(text) else re.split(rf"(?<=\s)(?=\d{{1,3}}[.)]?\s+{PARAGRAPH_WORD})", text)
+        slots = [found for part in parts if (found := SLOT.fullmatch(part))]
         if len(slots) < len(parts) or self.is_option():
             return False
         number = self.lines[self.at].number
         for slot in slots:
             label, value = slot["label"] or slot["box"], slot["value"]
-            if value and not _could_be_option(value):
+            boxed = value and value.isdecimal() and not label and re.search(GAP, slot[0])  # Paragraph A ____ (1)
+            if value and (boxed or not could_be_option(value)):
                 label, value = value, None
             if is_example and value:
                 self.key.slots.append(Slot(number, slot["paragraph"], example=value))
@@ -234,23 +167,23 @@ class _Scanner:
     def headed(self) -> bool:
         """`Answers` and what follows, or `Answer: B` under a question."""
         line = self.lines[self.at]
-        if _COLUMNS.fullmatch(self.text()) and _pairs(self.text(1)):
+        if COLUMNS.fullmatch(self.text()) and pairs_in(self.text(1)):
             self.take()
-        elif not (header := _HEADER.fullmatch(self.text())) or not self.after_header(line, header):
+        elif not (header := HEADER.fullmatch(self.text())) or not self.after_header(line, header):
             return False
         self.body(headed=True)
         return True
 
     def after_header(self, line: Line, header: re.Match[str]) -> bool:
         rest = header["rest"]
-        names, _between = _tokens(rest) or (_spelt_out(rest), [])
-        remarked = _REMARKED.fullmatch(rest)
+        names = names_in(rest) or spelt_out(rest)
+        remarked = REMARKED.fullmatch(rest)
         if not rest or re.fullmatch(GAP, rest):
             pass
-        elif pairs := _pairs(rest):
-            self.key.entries += [Entry(line.number, label, value, _word(rest)) for label, value in pairs]
-        elif len(names) > 1 or _spelt_out(rest):
-            self.key.series.append(Series(line.number, _spelt_out(rest) or names))
+        elif pairs := pairs_in(rest):
+            self.key.entries += [Entry(line.number, label, value, word_of(rest)) for label, value in pairs]
+        elif len(names) > 1 or spelt_out(rest):
+            self.key.series.append(Series(line.number, spelt_out(rest) or names))
         elif names:
             self.key.entries.append(Entry(line.number, None, names[0]))
         elif not header["colon"] and not re.match(CIRCLE, rest):
@@ -269,14 +202,14 @@ class _Scanner:
         text, line = self.text(), self.lines[self.at]
         if cues.RANGE.fullmatch(text) or re.search(r"[\s)]\[\s*\d+\s*\]$", text) or self.is_option():
             return False
-        names, _between = _tokens(text) or ([], [])
-        if pairs := _pairs(text):
-            lone_range = len(pairs) == 1 and re.fullmatch(rf"\w+{DASH}\w+", text) and _alike(names)
-            sure = all(_could_be_option(value) for _label, value in pairs) and not (
-                lone_range and not _pairs(self.text(1))
+        names = names_in(text)
+        if pairs := pairs_in(text):
+            lone_range = len(pairs) == 1 and re.fullmatch(rf"\w+{DASH}\w+", text) and alike(names)
+            sure = all(could_be_option(value) for _label, value in pairs) and not (
+                lone_range and not pairs_in(self.text(1))
             )
         else:
-            series = len(names) >= 3 and not _counts_up(names) and all(map(_could_be_option, names))
+            series = len(names) >= 3 and not counts_up(names) and all(map(could_be_option, names))
             sure = series or bool(self.grid()) or bool(re.fullmatch(f"(?:{CIRCLE}[ ,、]*){{2,}}", text))
         if not sure or (
             line.marker and line.marker.numeric and re.match(CIRCLE, line.rest) and self.continues_options()
@@ -290,10 +223,10 @@ class _Scanner:
 
     def grid(self) -> list[tuple[str, str]]:
         """A row of labels over a row of answers."""
-        labels, values = ((_tokens(self.text(ahead)) or ([], []))[0] for ahead in (0, 1))
-        wide = len(labels) > 2 or (len(labels) == 2 and bool(_HEADER.match(self.text(1))))
+        labels, values = (names_in(self.text(ahead)) for ahead in (0, 1))
+        wide = len(labels) > 2 or (len(labels) == 2 and bool(HEADER.match(self.text(1))))
         return (
-            list(zip(labels, values, strict=True)) if wide and len(labels) == len(values) and _counts_up(labels) else []
+            list(zip(labels, values, strict=True)) if wide and len(labels) == len(values) and counts_up(labels) else []
         )
 
     def body(self, headed: bool) -> bool:
@@ -307,26 +240,26 @@ class _Scanner:
         in_series = bool(above and self.key.series and self.key.series[-1].line == above.number)
         while line := self.peek():
             text = self.text()
-            names = _spelt_out(text) or (_tokens(text) or ([], []))[0]
-            if (explanation := _EXPLANATION.match(line.text)) and self.key.entries:
+            names = spelt_out(text) or names_in(text)
+            if (explanation := EXPLANATION.match(line.text)) and self.key.entries:
                 self.explain(line.text[explanation.end() :])
-            elif in_place or _EXAMPLE.match(text):
+            elif in_place or EXAMPLE.match(text):
                 break
-            elif _COLUMNS.fullmatch(text) or (self.subheading(text) and _tokens(self.text(1))):
+            elif COLUMNS.fullmatch(text) or (self.subheading(text) and names_in(self.text(1))):
                 previous, in_series = None, False
                 self.take()
             elif grid := self.grid():
-                self.key.entries += [Entry(line.number, label, value, _word(text)) for label, value in grid]
+                self.key.entries += [Entry(line.number, label, value, word_of(text)) for label, value in grid]
                 self.take(2)
             elif self.subheading(text):
                 break
-            elif _SLOT.fullmatch(text) and self.slots():
+            elif SLOT.fullmatch(as_slot(text)) and self.slots():
                 previous = names[0] if names else None
-            elif pairs := _pairs(text):
-                self.key.entries += [Entry(line.number, label, value, _word(text)) for label, value in pairs]
+            elif pairs := pairs_in(text):
+                self.key.entries += [Entry(line.number, label, value, word_of(text)) for label, value in pairs]
                 previous = pairs[-1][0]
                 self.take()
-            elif len(names) > 1 or (names and headed and not previous and not self.heads_text()):
+            elif not previous and (len(names) > 1 or (names and headed and not self.heads_text())):
                 self.add_to_series(line, names, continuing=in_series)
                 in_series = True
             elif not in_series and (entries := self.worded(line, previous, opening=headed)):
@@ -344,7 +277,7 @@ class _Scanner:
         """Whether a lone name is a paragraph's or a question's, rather than the last of a column of answers."""
         line = self.lines[self.at]
         below = self.peek(1)
-        opens = line.marker and line.marker.first and below and not _tokens(below.text)
+        opens = line.marker and line.marker.first and below and not names_in(below.text)
         return bool(opens and below and (line.after_gap or not below.after_gap))
 
     def explain(self, text: str) -> None:
@@ -371,14 +304,14 @@ class _Scanner:
         marker, below = line.marker, self.peek(1)
         if not marker or not line.rest or (previous is None and not opening):
             return []
-        if previous is not None and not _counts_up([previous, marker.name]):
-            if not (opening and marker.numeric and previous.isdecimal() and int(marker.name) > int(previous)):
-                return []
-        if below and below.marker and below.marker.first and not _tokens(below.text) and cues.asks(line.text):
+        skips_on = opening and marker.numeric and previous and previous.isdecimal() and int(marker.name) > int(previous)
+        if previous is not None and not counts_up([previous, marker.name]) and not skips_on:
+            return []
+        if below and below.marker and below.marker.first and not names_in(below.text) and cues.asks(line.text):
             return []
         if len(mixed := self.mixed(line, line.text)) > 1:
             return mixed
-        if (remarked := _REMARKED.fullmatch(line.rest)) and positions(remarked["value"]):
+        if (remarked := REMARKED.fullmatch(line.rest)) and positions(remarked["value"]):
             return [Entry(line.number, marker.name, remarked["value"], marker.word, remarked["remark"])]
         return [Entry(line.number, marker.name, line.rest, marker.word)] if line.words <= 20 else []
 
@@ -386,6 +319,6 @@ class _Scanner:
         """`1. iv  2. ii  3. TRUE  4. leaks`"""
         head, *parts = re.split(r"(?:^|(?<=[\s,;]))(\d{1,3})(?:[.):\-]\s*|\s+)", text)
         labels, values = parts[0::2], [value.strip(" \t,;.") for value in parts[1::2]]
-        if head or not all(values) or not _counts_up(labels):
+        if head or not all(values) or not counts_up(labels):
             return []
         return [Entry(line.number, label, value) for label, value in zip(labels, values, strict=True)]

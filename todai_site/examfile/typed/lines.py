@@ -16,7 +16,8 @@ _SAME: dict[int, str] = {
     **{0x2474 + at: f"({at + 1})" for at in range(20)},
     **{0x24B6 + at: f"({chr(ord('A') + at)})" for at in range(26)},
     **{0x24D0 + at: f"({chr(ord('a') + at)})" for at in range(26)},
-    **dict.fromkeys([0xA0, 0x202F, 0x3000, *range(0x2000, 0x200B)], " "),
+    **dict.fromkeys([0xA0, 0x202F, *range(0x2000, 0x200B)], " "),
+    0x3000: "  ",  # a full-width space parts things as a tab does
     **dict.fromkeys([0xAD, 0xFEFF, 0x2060, 0x1A, *range(0x200B, 0x2010)], ""),
     **{
         ord(old): new
@@ -33,6 +34,8 @@ _EMPHASIS = [
     re.compile(r"!?\[([^\[\]]{0,200})\]\((?:https?:|[./#])[^()\s]{0,500}\)"),
     re.compile(r"\\([\\`*_\[\]().#+\-!|])"),
 ]
+# An emoji before a heading, or the space for an answer before a question's number.
+_ORNAMENT = re.compile(r"^[✅✍✏❓⭐\U0001f300-\U0001faff]\ufe0f?\s*|^(?:\(\s*\)|_{2,})\s*(?=\d{1,3}[.)])")
 _TAGS = re.compile(r"</?(?:u|em|strong|br|details|summary) ?/?>")
 
 
@@ -97,6 +100,7 @@ def clean_lines(page: str) -> list[Line]:
             text = "\t".join(cell.strip() for cell in text.strip("|").split("|"))
         for emphasis in _EMPHASIS:
             text = emphasis.sub(r"\1", text)
+        text = _ORNAMENT.sub("", text)
         if text := _TAGS.sub("", text).strip():
             lines.append(Line(number, text, after_gap, raw[0].isspace(), bool(heading), bool(bullet)))
             after_gap = False

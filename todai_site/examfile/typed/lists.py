@@ -57,12 +57,26 @@ def spread_rows(lines: list[Line]) -> list[Line]:
 def _by_columns(row: list[Line]) -> list[Line]:
     """Options set in two columns read A, C, B, D."""
     order = {line: min(line.marker.positions.values()) for line in row if line.marker}
-    return sorted(row, key=order.__getitem__) if sorted(order.values()) == list(range(1, len(row) + 1)) else row
+    if sorted(order.values()) != list(range(1, len(row) + 1)):
+        return row
+    ordered = sorted(row, key=order.__getitem__)
+    return [Line(place.number, line.text, place.after_gap) for place, line in zip(row, ordered, strict=True)]
 
 
 def _split_row(line: Line, below: Line | None) -> list[Line]:
     if len(line.text) > LONGEST_ROW:
         return [line]
+    inner = split_marker(line.rest)[0] if line.marker and line.marker.numeric else None
+    if (
+        inner
+        and inner.first
+        and below
+        and below.marker
+        and below.marker.follows(inner)
+        and below.marker.style == inner.style
+    ):
+        number = line.text.removesuffix(line.rest).strip()  # `[32] ① …`, with ② on the next line
+        return [Line(line.number, number, line.after_gap), Line(line.number, line.rest)]
     found = [
         (start.start(), marker, bool(re.search(r"(?:\t|\s\s)$", line.text[max(0, start.start() - 2) : start.start()])))
         for start in re.finditer(r"(?<=[\s?])[(\[]?(?:\w{1,4}[.)\]\t]|\w(?= ))|(?<=.)[①-⑳]", line.text)
@@ -114,6 +128,9 @@ def find_runs(lines: list[Line]) -> list[Line]:
     for above, line in pairwise(lines):
         if line.marker and _continues_sentence(line, above):
             line.unmark()
+    for line, below in pairwise(lines):
+        if _heads_part(line, below):
+            line.unmark()
     marked = [line for line in lines if line.marker]
     waiting: dict[tuple[str, int], list[Run]] = defaultdict(list)  # by the position that would come next
     parents: set[Line] = set()  # questions numbered in the very style of their options
@@ -143,12 +160,20 @@ def _join_boxes(lines: list[Line]) -> list[Line]:
     joined: list[Line] = []
     for line in lines:
         above = joined[-1] if joined else None
-        if above and above.marker and not above.rest and above.marker.style in ("(", "paragraph", "paragraph("):
-            if re.fullmatch(r"\[\s*\d+\s*\]|[3-9]\d", line.text):
-                above.absorb(line)
-                continue
-        joined.append(line)
+        lone = above and above.marker and not above.rest and above.marker.style in ("(", "paragraph", "paragraph(")
+        if above and lone and re.fullmatch(r"\[\s*\d+\s*\]|[3-9]\d", line.text):
+            above.absorb(line)
+        else:
+            joined.append(line)
     return joined
+
+
+def _heads_part(line: Line, below: Line) -> bool:
+    """`Text 1` or `Section B` over a whole exercise, and not over one paragraph."""
+    if not line.marker or line.rest or not cues.PART.match(line.text):
+        return False
+    opens = below.marker and below.marker.first and not below.marker.weak
+    return bool(opens or re.match(r"(?i)text\s*\d", line.text) or cues.is_signpost(below.text))
 
 
 def _continues_sentence(line: Line, above: Line) -> bool:

@@ -15,7 +15,7 @@ _CIRCLED = {
 
 CIRCLE = f"[{''.join(_CIRCLED)}]"
 NAME = rf"(?:\d{{1,3}}(?!\d)|(?:[ivx]{{2,6}}|[IVX][ivxIVX]{{1,5}}|[A-Za-z])(?![A-Za-z'’])|{CIRCLE}|[{KANA}](?![ァ-ー]))"
-PARAGRAPH_WORD = r"(?i:(?:paragraph|para\.?|section|text)(?![A-Za-z])|段落|第(?=\s?\(?\d+\)?\s?段落))"
+PARAGRAPH_WORD = r"(?i:(?:paragraph|para\.?|section|text)(?![A-Za-z])|p(?=\d\b)|¶|段落|第(?=\s?\(?\d+\)?\s?段落))"
 QUESTION_WORD = r"(?i:(?:question|blank|gap)(?![A-Za-z])|q\.?(?=\s?\d)|no\.(?=\s?\d)|設問|問題?|空欄|空所)"
 
 _MARKER = re.compile(
@@ -23,7 +23,7 @@ _MARKER = re.compile(
     (?: (?P<open>[(\[{{<])\s*(?P<inner>{NAME})\s*[)\]}}>](?:段落)?(?:[.:](?=\s+\S))?
       | (?P<circle>{CIRCLE})[.):]?
       | (?P<name>{NAME})(?:\s?段落)?
-        (?P<close>\s?[.:](?!\d|[A-Za-z]\.)\)?|\.(?=\d)(?<=[A-Za-z]\.)|\s?[)\]、]|\s?[-–—/](?=\s)|(?=\t|\s\s|$)|(?P<weak>\s|(?=[_…\u3040-\u9fff]))))
+        (?P<close>\s?[.:](?!\d|[A-Za-z]\.)\)?|\.(?=\d)(?<=\D\.)|\s?[)\]、]|\s?[-–—/](?=\s)|(?=\t|\s\s|$)|(?P<weak>\s|(?=[_…\u3040-\u9fff]))))
     \s*(?:[-–—]\s+)?""",
     re.VERBOSE,
 )

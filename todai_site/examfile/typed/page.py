@@ -15,6 +15,7 @@ from todai_site.examfile.typed.answers import apply_key
 from todai_site.examfile.typed.blanks import Problem
 from todai_site.examfile.typed.headings import Clues, title_problem
 from todai_site.examfile.typed.key_lines import Entry, Key, take_key
+from todai_site.examfile.typed.key_syntax import names_in
 from todai_site.examfile.typed.layout import Headings, Layout, Question, lay_out
 from todai_site.examfile.typed.lines import Line, Unclear, clean_lines
 from todai_site.examfile.typed.lists import find_runs, spread_rows
@@ -55,7 +56,11 @@ def _unmark_speakers(lines: list[Line]) -> None:
     """`M:` is a speaker, and so are `A:` and `B:` where they take turns."""
     lettered = [line for line in lines if line.marker and line.marker.style == ":" and line.marker.name.isupper()]
     names = [line.marker.name for line in lettered if line.marker and line.words > 1]
-    if "C" not in names and (("B", "A") in pairwise(names) or "A" not in names):
+    first_turns = [above for above, line in pairwise([None, *lines]) if line in lettered[:1]]
+    unasked = not any(
+        above and (above.marker or cues.asks(above.text)) and not names_in(above.text) for above in first_turns
+    )
+    if "C" not in names and (("B", "A") in pairwise(names) or "A" not in names or (names == ["A", "B"] and unasked)):
         for line in lettered:
             if line.words > 1 or line.rest.endswith((".", "?", "!")):
                 line.unmark()
@@ -124,11 +129,10 @@ def _clues(headings: Headings, passages: list[Passage], layout: Layout, key: Key
 
     # Instructions over an earlier task are that task's.
     start = max((task.line for task in layout.tasks if task.line < headings.line), default=0)
-    instructions = sorted(layout.instructions, key=lambda block: block.number)
     return Clues(
         [slot for slot in key.slots if near(slot.line)],
         [table for table in layout.tables if near(table.items[0].number)],
-        [block for block in instructions if near(block.number) and block.number > start],
+        [block for block in layout.instructions if near(block.number) and block.number > start],
         key.entries,
     )
 

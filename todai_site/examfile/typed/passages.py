@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from todai_site.examfile.messages import gettext as _
 from todai_site.examfile.typed import cues
-from todai_site.examfile.typed.layout import Headings, Layout, Question, is_turn
+from todai_site.examfile.typed.layout import Headings, Layout, Question
 from todai_site.examfile.typed.lines import Line, Unclear, tidy
+from todai_site.examfile.typed.outline import is_turn
 
 STANDFIRST = 30  # words: what is shorter, over labelled paragraphs, is no paragraph
 _LEADING_GAP = re.compile(rf"^(?:(?:[(\[]?\d{{1,3}}[)\].]?\s*)?{cues.GAP}\s*)+")
@@ -86,10 +87,14 @@ def _groups(layout: Layout, parts: list[int]) -> list[list[Line]]:
     fences = sorted([*parts, *(block.number for block in layout.instructions)])
     groups: list[list[Line]] = []
     last_item: Line | None = None
+    has_headings = any(isinstance(task, Headings) for task in layout.tasks)
     for block in layout.prose:
         group = groups[-1] if groups else []
         end = group[-1].number if group else 0
         apart = bisect(breaks, end) != bisect(breaks, block.number - 1)
+        if block.run and block is block.run.items[0] and not (apart or has_headings) and _is_under_way(group):
+            for item in block.run.items:
+                item.unmark()  # a list within the passage
         if (
             last_item
             and last_item.run
@@ -110,6 +115,10 @@ def _groups(layout: Layout, parts: list[int]) -> list[list[Line]]:
         groups[-1].append(block)
         last_item = block if block.run else last_item
     return groups
+
+
+def _is_under_way(group: list[Line]) -> bool:
+    return sum(not _is_title(block) for block in group[:20]) > 1
 
 
 def _has_text(question: Question) -> bool:
@@ -134,6 +143,12 @@ def _says(block: Line) -> bool:
     )
 
 
+def _looks_like_title(block: Line) -> tuple[bool, bool]:
+    """Rather than a site's menu, a date or a subtitle."""
+    said = block.heading or bool(cues.TITLE_LABEL.match(block.text)) or block.text.isupper()
+    return said, not re.search(r"[>»|]|:$|\d{4}", block.text)
+
+
 def _title(block: Line) -> str:
     return tidy(cues.TITLE_LABEL.sub("", block.text, count=1) if cues.TITLE_LABEL.match(block.text) else block.text)
 
@@ -156,27 +171,19 @@ def _trimmed(group: list[Line], layout: Layout) -> Passage:
             break
         if _is_title(block):
             titles.append(blocks.pop(0))
-        elif (first and first.first and block.words < STANDFIRST) or (speaking and block.words < 2 * STANDFIRST):
+        elif (first and first.first and blocks[1].marker and block.words < STANDFIRST) or (
+            speaking and block.words < 2 * STANDFIRST
+        ):
             layout.skipped.append(blocks.pop(0))
         else:
             break
-    while (
-        len(blocks) > 1
-        and _is_title(blocks[-1])
-        and not is_turn(blocks[-1])
-        and (first or not cues.asks(blocks[-1].text))
-    ):
-        if not first and not speaking and not blocks[-1].heading and blocks[-1].words <= 4 and _is_letter(blocks):
-            break
+    while len(blocks) > 1 and (first or blocks[-1].heading) and _is_title(blocks[-1]):
         layout.skipped.append(blocks.pop())
     if titles:
-        passage.title = _title(titles[0])
-        layout.skipped += titles[1:]
+        title = max(titles, key=_looks_like_title)
+        passage.title = _title(title)
+        layout.skipped += [block for block in titles if block is not title]
     return passage
-
-
-def _is_letter(blocks: list[Line]) -> bool:
-    return any(block.text.endswith(",") and block.words <= 4 for block in blocks[-4:])
 
 
 def _share(tasks: list[Question | Headings], passages: list[Passage], layout: Layout) -> None:

@@ -6,9 +6,11 @@ from todai_site.examfile.messages import gettext as _
 from todai_site.examfile.messages import line_place
 from todai_site.examfile.typed import cues
 from todai_site.examfile.typed.blanks import Blank, Options, Problem
-from todai_site.examfile.typed.layout import BOX, Question, is_turn
+from todai_site.examfile.typed.cues import BOX
+from todai_site.examfile.typed.layout import Question
 from todai_site.examfile.typed.lines import Line, Unclear, tidy
 from todai_site.examfile.typed.markers import plain
+from todai_site.examfile.typed.outline import is_turn
 from todai_site.examfile.typed.passages import Passage
 from todai_site.examfile.validation import Located
 
@@ -20,16 +22,23 @@ _NUMBERED_GAP = re.compile(
 _BARE_GAP = re.compile(r"(?<=\s\s)(\d{1,3})(?=\s\s|\s*[.?]|$)|(?<=\s)(\d{1,3})(?=\s[.?,]|[.?]?$)")
 
 
+def _boxed(question: Question) -> str:
+    text = " ".join(line.rest for line in question.stem)
+    return re.sub(
+        r"(?:(?<=\s\s)(?=\d+\s\s)|(?<=[?\s]\s)(?=\d+$)|(?<=\s)(?=\d\d\s+\.$))(\d{1,3})(?:\s+(?=\.))?", r"[\1]", text
+    )
+
+
 def stem_text(question: Question) -> str:
-    text = tidy(" ".join(line.rest for line in question.stem))
-    text = re.sub(r"^(?i:q|question)\s*:\s*", "", text)
+    text = tidy(_boxed(question))
+    text = text[label.end() :] if (label := cues.QUESTION_LABEL.match(text)) else text
     text = re.sub(rf"^{BOX.pattern}$|(?<=[?。])\s*{BOX.pattern}\.?$", "", text)
     return BOX.sub("___", text)
 
 
 def stem_names(question: Question) -> list[str]:
     """Its box on the answer sheet first, then its number."""
-    boxes = [box for line in question.stem for box in BOX.findall(line.rest)]
+    boxes = BOX.findall(_boxed(question))
     marker = question.stem[0].marker if question.stem else None
     return [*map(plain, boxes[:1]), *([plain(marker.name)] if marker else [])]
 
@@ -106,13 +115,15 @@ def _turn_above(passage: Passage, question: Question) -> Line | None:
 
 def _gap_of(question: Question, free: list[_Gap], passage: Passage) -> _Gap | None:
     text, names = stem_text(question), stem_names(question)
+    text = re.sub(r"(?i)^(?:options|choices)(?: for)?(?: (?:blank|gap))? \(?(\w+)\)?:?$", r"blank \1", text)
+    text = "" if text == "blank ___" else text
     cited = re.findall(r"(?i:blank|gap|空欄|空所)\s*[(\[]?\s*(\d+|[A-Zア-オ]\b)|^[(\[]\s*(\w)\s*[)\]]", text)
     names = [*(plain(one or other) for one, other in cited), *names]
     for name in names:
         if found := [gap for gap in free if gap.name == name]:
             mere_number = text and not cited and not any(gap.sure for gap in found) and not cues.is_instruction(text)
             return None if mere_number else max(found, key=lambda gap: gap.sure)
-    if text and not cues.is_instruction(text):
+    if text and not cited and not cues.is_instruction(text):
         return None
     fitting = [gap for gap in free if not (names and gap.name)]
     above = [gap for gap in fitting if gap.block.number <= question.line]

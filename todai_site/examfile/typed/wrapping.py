@@ -53,6 +53,8 @@ def _continues(block: Line, above: str, line: Line, width: float | None, after_g
         return cues.is_foreign(above) and cues.is_foreign(line.text) and not ended and len(above) > 25
     if cues.is_instruction(line.text) and (ended or not line.text[0].isalpha() or block.marker or not width):
         return False
+    if block.marker and not ended and ((line.indented and not block.indented) or cues.UNFINISHED.search(above[-10:])):
+        return not cues.asks(line.text) or block.marker.numeric
     if not width or len(above) > 1.4 * width:
         return len(above) >= 40 and bool(cues.UNFINISHED.search(above[-10:])) and not above.endswith(",")
     if ended and ((line.indented and not block.marker) or (block.words <= 70 and cues.is_instruction(block.text))):
