@@ -5,6 +5,7 @@ MEMBERS = ANYONE - {"guest"}
 STAFF = {"staff", "owner"}
 OWNER = {"owner"}
 THE_STUDENT = {"student"}  # whose attempts and own problem these are
+THE_TEACHER = {"staff"}  # whose draft this is
 NOBODY = set()
 READERS = "those to whom the collection is visible"
 
@@ -56,6 +57,28 @@ TABLE = {
     "GET /ranking/": ANYONE,
     "GET /answer-sheets/": STAFF,
     "GET /submit/": STAFF,
+    # Authoring
+    "GET /import/": STAFF,
+    "GET /import/template.csv": ANYONE,
+    "GET /import/{draft}/": THE_TEACHER,
+    "GET /import/{draft}/mend/": THE_TEACHER,
+    "GET /import/{draft}/suggestions/": THE_TEACHER,
+    "POST /import/{draft}/discard/": THE_TEACHER,
+    "GET /ask/": MEMBERS,
+    "GET /exams/{exam}/edit/": STAFF,
+    "GET /exams/{own_exam}/edit/": NOBODY,
+    "GET /exams/{exam}/add/title/": STAFF,
+    "GET /exams/{exam}/print/": READERS,
+    "GET /exams/{own_exam}/print/": THE_STUDENT,
+    "GET /exams/{exam}/print/key/": READERS,  # with the keys that each has seen
+    "GET /exams/{exam}/export.json": STAFF,
+    "GET /exams/{own_exam}/export.json": THE_STUDENT,
+    "GET /exams/{exam}/delete/": STAFF,
+    "GET /exams/{own_exam}/delete/": THE_STUDENT,
+    "GET /problems/{problem}/edit/": STAFF,
+    "GET /problems/{problem}/remove/": STAFF,
+    "GET /collections/{collection}/": STAFF,
+    "GET /collections/{collection}/delete/": STAFF,
     # API
     "GET /api/": ANYONE,
     "GET /api/openapi.json": ANYONE,

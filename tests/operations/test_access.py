@@ -16,6 +16,7 @@ from tests.factories import exam_data, make_collection, work_off_jobs
 from tests.operations.addresses import ANYONE, MEMBERS, READERS, STAFF, TABLE
 from todai_site.accounts.links import reset_path
 from todai_site.accounts.models import Invitation
+from todai_site.authoring.models import Draft
 from todai_site.exams.models import Collection
 from todai_site.practice import sitting
 from todai_site.practice.models import Person
@@ -30,7 +31,7 @@ def visitors(student, staff, owner):
 
 
 @pytest.fixture
-def school(student):
+def school(student, staff):
     town = make_collection(visibility="members")
     own = make_collection("own", [exam_data("own")])
     Collection.objects.filter(pk=own.pk).update(private_to=student.user)
@@ -48,6 +49,7 @@ def school(student):
         "run": run.pk,
         "sweep": run.sweep_id,
         "row": run.configuration_id,
+        "draft": Draft.objects.create(owner=staff.user, exams_data=[exam_data("draft")], skipped=[]).pk,
         "member": student.user.pk,
         "invitation": invitation.pk,
         "token": invitation.token,

@@ -5,10 +5,11 @@ from typing import Any
 from axes.utils import reset as forget_failed_logins
 from django.db import transaction
 
-from todai_site.exams.models import Collection, Exam, Problem
+from todai_site.authoring.asking import own_exams
+from todai_site.authoring.removing import delete_collection
+from todai_site.exams.models import Collection
 from todai_site.exams.storing import load_exam
 from todai_site.practice.models import Attempt, Person
-from todai_site.runs.models import Prediction
 
 
 def _attempt(attempt: Attempt) -> dict[str, Any]:
@@ -28,7 +29,6 @@ def _attempt(attempt: Attempt) -> dict[str, Any]:
 def export(person: Person) -> dict[str, Any]:
     """Choices without marks: a mark would give away the key of an exam that is still open."""
     user = person.user
-    own_exams = Exam.objects.filter(collection__private_to=user) if user else []
     return {
         "account": user and {"username": user.username, "joined": user.date_joined, "last_login": user.last_login},
         "nickname": person.nickname,
@@ -42,7 +42,9 @@ def export(person: Person) -> dict[str, Any]:
             {"exam": r.problem.exam.code, "problem": r.problem.code, "label": r.label, "comment": r.comment}
             for r in person.reports.select_related("problem__exam")
         ],
-        "own_exams": [load_exam(exam).model_dump(mode="json", exclude_none=True) for exam in own_exams],
+        "own_exams": [load_exam(exam).model_dump(mode="json", exclude_none=True) for exam in own_exams(user)]
+        if user
+        else [],
     }
 
 
@@ -53,11 +55,9 @@ def erase(person: Person) -> None:
     person.delete()
     if user is None:
         return
-    own = Collection.objects.filter(private_to=user)
-    # A prediction quotes words of its problem, and is tied to it only by a hash.
-    quoting = Prediction.objects.filter(digest__in=Problem.objects.filter(exam__collection__in=own).values("digest"))
-    quoting.exclude(digest__in=Problem.objects.exclude(exam__collection__in=own).values("digest")).delete()
-    own.delete()
+    user.drafts.all().delete()
+    for collection in Collection.objects.filter(private_to=user):
+        delete_collection(collection)
     forget_failed_logins(username=user.username)
     if not user.is_superuser:
         user.delete()
