@@ -43,6 +43,17 @@ TABLE = {
     "GET /sweeps/{sweep}/": READERS,
     "POST /sweeps/{sweep}/cancel/": STAFF,
     "POST /sweeps/{sweep}/retry/": STAFF,
+    "GET /trainings/": STAFF,
+    "GET /trainings/{training}/": STAFF,
+    "POST /trainings/{training}/stop/": STAFF,
+    "POST /trainings/{training}/resume/": STAFF,
+    # Robots and papers
+    "GET /robots/": ANYONE,
+    "POST /robots/modern/fetch/": OWNER,
+    "GET /papers/": ANYONE,
+    "GET /papers/analyses/": ANYONE,
+    "GET /papers/attention/": ANYONE,
+    "GET /papers/attention/{problem}/": READERS,
     # Leaderboard
     "GET /leaderboard/": ANYONE,
     "GET /leaderboard/town/": READERS,

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
 from solvers.presets import preset
+from solvers.readers.recipe import recipe
 from tests.accounts.people import sit
 from tests.conftest import signed_in
 from tests.factories import exam_data, make_collection, work_off_jobs
@@ -21,6 +22,9 @@ from todai_site.exams.models import Collection
 from todai_site.practice import sitting
 from todai_site.practice.models import Person
 from todai_site.runs.launching import start_runs
+from todai_site.runs.models import Configuration, Prediction
+from todai_site.runs.training.data import Origin, Plan
+from todai_site.runs.training.launching import start_training
 
 INLINE_SCRIPT = re.compile(r'<script(?![^>]*(\ssrc=|type="application/json"))|<[^>]+\s(on\w+|hx-on\S*)=|"javascript:')
 
@@ -38,6 +42,11 @@ def school(student, staff):
     person = Person.objects.create(user=student.user)
     [run] = start_runs(town, [preset("random")], sweep="one cell")
     work_off_jobs()
+    # Stored as a reader's, which the attention page needs and which would take seconds to load.
+    reader = Configuration.objects.of(preset("gar"))
+    for prediction in Prediction.objects.all():
+        prediction.pk, prediction.configuration, prediction.revision = None, reader, reader.revision
+        prediction.save()
     invitation = Invitation.objects.create()
     return {
         "collection": town.pk,
@@ -50,6 +59,7 @@ def school(student, staff):
         "sweep": run.sweep_id,
         "row": run.configuration_id,
         "draft": Draft.objects.create(owner=staff.user, exams_data=[exam_data("draft")], skipped=[]).pk,
+        "training": start_training(recipe("quick", "sar"), Plan(data=Origin(collection="town"))).pk,
         "member": student.user.pk,
         "invitation": invitation.pk,
         "token": invitation.token,

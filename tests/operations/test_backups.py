@@ -47,7 +47,8 @@ def test_neither_command_overwrites_anything(site, backup):
 def test_a_damaged_backup_is_refused_and_leaves_the_site_empty(backup, tmp_path):
     damaged = bytearray(backup[0].read_bytes())
     with ZipFile(backup[0]) as archive:
-        damaged[archive.infolist()[0].compress_size // 2] ^= 0xFF
+        database = archive.infolist()[-1]
+        damaged[database.header_offset + database.compress_size // 2] ^= 0xFF
     (tmp_path / "damaged.zip").write_bytes(damaged)
     site = Site(tmp_path / "data")
     assert site.run("restore", tmp_path / "damaged.zip", check=False).stderr.startswith("CommandError: Cannot restore")

@@ -73,8 +73,8 @@ def test_a_worker_in_a_long_slice_is_not_taken_for_dead_after_an_outage(school):
         time.sleep(10)
         school.postgres.start()
         time.sleep(6)
+        assert len(set(sweep.calls())) == 2, "the third worker took over a job"
         assert sweep.outcomes() == {"correct"}
-    assert len(sweep.calls()) == CALLS
 
 
 def test_messages_that_arrive_many_times_share_the_work_and_repeat_none(school):

@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.management import CommandError
 from django.db import connection
 
 from solvers.store import models_dir
 from todai_site.commands import prepare_database
 from todai_site.operations import snapshots
-from todai_site.runs.models import Worker
+from todai_site.runs.models import Training, Worker
 
 
 def _folders() -> dict[str, Path]:
@@ -43,10 +44,10 @@ def back_up(target: Path) -> None:
         snapshots.save(snapshot)
         draft.touch(mode=0o600)
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-            archive.write(snapshot, snapshot.name)
             for path, name in _files():
                 with suppress(FileNotFoundError):  # a checkpoint that its training has just replaced
                     archive.write(path, name)
+            archive.write(snapshot, snapshot.name)
         draft.rename(target)
 
 
@@ -67,3 +68,6 @@ def restore(source: Path) -> None:
         snapshots.load(Path(scratch, snapshots.file_name()))  # last, so that a restore that failed can be repeated
     prepare_database()
     Worker.objects.all().delete()
+    for training in Training.objects.exclude(checkpoint=""):
+        if not default_storage.exists(training.checkpoint):  # replaced while the backup was taken: it starts over
+            Training.objects.filter(pk=training.pk).update(checkpoint="", progress=0)
