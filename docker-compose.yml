@@ -50,7 +50,7 @@ services:
   batch:
     <<: *worker
     command: todai worker --queue batch
-    cpu_shares: 256  # students first
+    cpu_shares: 128  # students first
 
   gpu:
     <<: *worker

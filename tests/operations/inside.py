@@ -43,11 +43,15 @@ def wait_until_idle():
 
 def _is_complete(run):
     problems = list(run.problems())
-    expected = solve(run.configuration.config, [problem.content for problem in problems])
+    solutions = solve(run.configuration.config, [problem.content for problem in problems])
+    expected = [
+        (problem.digest, {answer["label"]: answer["choice"] for answer in solution.answers})
+        for problem, solution in zip(problems, solutions, strict=True)
+    ]
     stored = Prediction.objects.filter(configuration=run.configuration, digest__in=[p.digest for p in problems])
-    return run.done == run.total == len(problems) == stored.count() and dict(
-        stored.values_list("digest", "answers")
-    ) == {problem.digest: solution.answers for problem, solution in zip(problems, expected, strict=True)}
+    return run.done == run.total == len(problems) and sorted(stored.values_list("digest", "choices")) == sorted(
+        expected
+    )
 
 
 def outcomes(ids):
