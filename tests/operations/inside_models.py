@@ -9,7 +9,6 @@ from solvers.readers.recipe import recipe
 from tests.factories import make_collection
 from tests.operations.inside import make_exams, skip_the_samples, start_sweep
 from tests.processes import wait_for
-from tests.runs.quizzes import quiz
 from todai_site.runs.launching import start_runs
 from todai_site.runs.models import UNFINISHED, Training
 from todai_site.runs.robots import ROBOTS
@@ -18,6 +17,8 @@ from todai_site.runs.training.launching import start_training
 
 
 def _start(name):
+    from tests.runs.quizzes import quiz
+
     make_collection("quiz", [quiz(300)])
     chosen = recipe("quick", "sar", {"units": 8, "batch": 2, "epochs": 10, "rate": 0.02})
     return Training.objects.filter(pk=start_training(chosen, Plan(data=Origin(collection="quiz")), name).pk)
