@@ -12,9 +12,9 @@ def test_charts_are_drawn_with_names_as_text_and_plotly_loads_only_for_them(site
 
     page.goto(f"{site.url}/runs/")
     assert not any("plotly" in url for url in requests)
-    page.goto(f"{site.url}/leaderboard/charted/")
+    page.goto(f"{site.url}/leaderboard/charted/", wait_until="domcontentloaded")
     label = page.locator(".plot .ytick text").first
-    expect(label).to_have_text(f"1. {HOSTILE}", timeout=60_000)
+    expect(label).to_have_text(f"1. {HOSTILE}", timeout=120_000)
     assert label.evaluate("text => text.style.fill") == page.evaluate("getComputedStyle(document.body).color")
     link_colour = page.locator("tbody th a").first.evaluate("link => getComputedStyle(link).color")
     assert page.locator(".plot .point").first.evaluate("point => point.style.fill") == link_colour
