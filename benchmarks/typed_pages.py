@@ -18,7 +18,14 @@ from todai_site.examfile.typed.markers import ROMAN
 NUMBERS = [str(number) for number in range(1, 100)]
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 CIRCLED = [chr(ord("①") + at) for at in range(20)]
-PARAGRAPHS = [(NUMBERS, "({}) "), (NUMBERS, "{}. "), (LETTERS, "{}. "), (LETTERS, "[{}] "), (LETTERS, "{}\n"), (LETTERS, "{} ")]
+PARAGRAPHS = [
+    (NUMBERS, "({}) "),
+    (NUMBERS, "{}. "),
+    (LETTERS, "{}. "),
+    (LETTERS, "[{}] "),
+    (LETTERS, "{}\n"),
+    (LETTERS, "{} "),
+]
 OPTIONS = [(CIRCLED, "{} "), (LETTERS, "{}) "), (LETTERS, "{}. "), (LETTERS.lower(), "({}) "), (NUMBERS, "{}\t")]
 HEADINGS = [*OPTIONS, (ROMAN[1:], "{}. "), (ROMAN[1:], "{} ")]
 
@@ -42,7 +49,9 @@ def typed(problem: ExamProblem, chance: random.Random) -> str:
     else:
         passage = [" ".join(paragraph.split()) for paragraph in problem.paragraphs]
         stems = listed((NUMBERS, chance.choice(["{}. ", "Q{}. ", "問{} "])), [q.text for q in problem.questions])
-        task = [line for stem, q in zip(stems, problem.questions, strict=True) for line in [stem, *listed(style, q.options)]]
+        task = [
+            line for stem, q in zip(stems, problem.questions, strict=True) for line in [stem, *listed(style, q.options)]
+        ]
     pair = chance.choice(["{}. {}", "{} - {}", "({}) {}"])
     key = [pair.format(n, style[0][(b.answer or 1) - 1]) for n, b in zip(labels, blanks_of(problem), strict=True)]
     parts = ["\n\n".join(passage), "\n".join(task), "\n".join(["Answers", *key])]

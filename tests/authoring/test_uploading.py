@@ -17,7 +17,7 @@ KEY = {f"key-1-{index}": answer for index, answer in enumerate(HEADING_KEY)}
 
 
 def upload(client, files, **fields):
-    return client.post("/import/", {"files": [SimpleUploadedFile(*file) for file in files.items()], **fields})
+    return client.post("/import/", {"chosen": [SimpleUploadedFile(*file) for file in files.items()], **fields})
 
 
 def test_only_staff_import(student):

@@ -1,5 +1,6 @@
 """Pages as teachers and web sites really set them out, and pages that must be refused."""
 
+# ruff: noqa: E501
 import pytest
 
 from tests.examfile.pages import HEADINGS, PARAGRAPHS, QUESTIONS, keys, listed, read, wrapped

@@ -63,7 +63,8 @@ def torobo_files(problem):
             for at, option in enumerate(question.options, 1)
         )
         asked += (
-            f'<question id="Q{number}" minimal="yes" anscol="A{number}"><instruction>{escape(question.text)}</instruction>'
+            f'<question id="Q{number}" minimal="yes" anscol="A{number}">'
+            f"<instruction>{escape(question.text)}</instruction>"
             f"<ansColumn>{number}</ansColumn><choices>{choices}</choices></question>"
         )
         answers += f"<data><answer>{question.answer}</answer><score/><anscolumn_ID>A{number}</anscolumn_ID></data>"

@@ -81,8 +81,16 @@ class Editor:
         def numbers(name: str) -> list[int]:
             return list(takewhile(lambda number: name.format(number) in data, count(1)))
 
-        own = (data.get(name, "").strip() for name in ("id", "scoring", "points"))
-        return cls(problem_type, *own, parts=rows("part"), headings=rows("heading"), questions=rows("question"))
+        code, scoring, points = (data.get(name, "").strip() for name in ("id", "scoring", "points"))
+        return cls(
+            problem_type,
+            code,
+            scoring,
+            points,
+            parts=rows("part"),
+            headings=rows("heading"),
+            questions=rows("question"),
+        )
 
     def grow(self, what: str) -> None:
         """`heading`, `question`, `option-2` (of question 2), `part`, or `part-3` (above part 3)."""

@@ -33,14 +33,14 @@ class SeveralFilesInput(forms.FileInput):
 
 class UploadForm(forms.Form):
     text = _page_field(_("Paste a passage with its headings or questions, and its key"), required=False)
-    files = forms.Field(label=_("Or choose files"), label_suffix="", required=False, widget=SeveralFilesInput)
+    chosen = forms.Field(label=_("Or choose files"), label_suffix="", required=False, widget=SeveralFilesInput)
     encoding = forms.CharField(
         label=_("Encoding"), label_suffix="", required=False, max_length=40, widget=forms.Select(choices=ENCODINGS)
     )
     skip_malformed = forms.BooleanField(label=_("Skip malformed questions"), label_suffix="", required=False)
 
     def clean(self) -> None:
-        if not self.errors and not self.cleaned_data["text"].strip() and not self.cleaned_data["files"]:
+        if not self.errors and not self.cleaned_data["text"].strip() and not self.cleaned_data["chosen"]:
             raise forms.ValidationError(_("Paste some text or choose a file."))
 
 

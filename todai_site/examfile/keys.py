@@ -35,7 +35,7 @@ def _blanks_field(problem_type: str) -> str:
 
 def split(problem: ExamProblem) -> tuple[Problem, Key]:
     content = problem.model_dump(exclude={"id"})
-    key = {name: content.pop(name) for name in ("scoring", "points") if name in content}
+    key: dict[str, object] = {name: content.pop(name) for name in ("scoring", "points") if name in content}
     key["blanks"] = [
         {
             "label": blank["label"],

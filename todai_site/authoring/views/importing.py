@@ -40,8 +40,8 @@ def upload(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            if given["files"]:
-                exams = upload.read_files(given["files"], given["encoding"] or UTF8, given["skip_malformed"])
+            if given["chosen"]:
+                exams = upload.read_files(given["chosen"], given["encoding"] or UTF8, given["skip_malformed"])
             else:
                 exams = upload.read_text(given["text"], given["skip_malformed"])
         except ExamError as error:
@@ -97,7 +97,7 @@ def preview(request: HttpRequest, pk: UUID) -> HttpResponse:
         "missing": sum(shown.missing for shown in keyless),
         "first_keyless_page": (keyless[0].number - 1) // PAGE_SIZE + 1 if keyless else None,
         "robot": robot,
-        "reply": drafts.suggest(draft, page.object_list, robot),
+        "reply": drafts.suggest(draft, list(page), robot),
         "collections": Collection.objects.shared(),
     }
     return render(request, "authoring/preview.html", context)
@@ -120,7 +120,7 @@ def suggestions(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Polled, and swapped in beside the keys, so that what the teacher has chosen meanwhile stays."""
     draft = _own_draft(request, pk)
     page, robot = _page(draft, request.GET.get("page")), chosen_robot(request)
-    context = {"draft": draft, "page": page, "robot": robot, "reply": drafts.suggest(draft, page.object_list, robot)}
+    context = {"draft": draft, "page": page, "robot": robot, "reply": drafts.suggest(draft, list(page), robot)}
     return render(request, "authoring/suggestions.html", context)
 
 

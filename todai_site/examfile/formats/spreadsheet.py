@@ -181,7 +181,9 @@ def write(exams: Sequence[Exam], kind: Kind) -> bytes:
 
 def _exam_rows(exam: Exam) -> Iterator[dict[str, Value]]:
     yield {"kind": "exam", "text": exam.id}
-    yield from ({"kind": name, "text": getattr(exam, name)} for name in EXAM_FIELDS if getattr(exam, name))
+    for name in EXAM_FIELDS:
+        if text := getattr(exam, name):
+            yield {"kind": name, "text": text}
     for problem in exam.problems:
         yield from ({"problem": problem.id, **row} for row in _problem_rows(problem))
 
@@ -197,9 +199,11 @@ def _problem_rows(problem: ExamProblem) -> Iterator[dict[str, Value]]:
             yield {"kind": "heading", "label": number, "text": text, **(whole if number == 1 else {})}
         return
     if isinstance(problem, OpinionProblem):
-        yield from ({"kind": "turn", "label": turn.speaker, "text": turn.text} for turn in problem.turns)
+        for turn in problem.turns:
+            yield {"kind": "turn", "label": turn.speaker, "text": turn.text}
     else:
-        yield from ({"kind": "paragraph", "text": text} for text in problem.paragraphs)
+        for text in problem.paragraphs:
+            yield {"kind": "paragraph", "text": text}
     for question in problem.questions:
         options = {f"option_{number}": option for number, option in enumerate(question.options, 1)}
         asked = question.text if isinstance(question, ReadingQuestion) else None

@@ -115,8 +115,8 @@ def _candidates(entry: Entry, blanks: list[Blank], other_tasks: list[int]) -> li
     name = plain(entry.label)
     by_label = [blank for blank in blanks if name in blank.names]
     by_paragraph = [blank for blank in blanks if name == blank.paragraph]
-    found = {"question": by_label or by_paragraph, "paragraph": by_paragraph}.get(entry.word)
-    found = [blank for blank in blanks if blank in by_label or blank in by_paragraph] if found is None else found
+    either = [blank for blank in blanks if name in blank.names or name == blank.paragraph]
+    found = {"question": by_label or by_paragraph, "paragraph": by_paragraph, "": either}[entry.word]
     return [blank for blank in found if blank.options.named(entry.value)] or found
 
 

@@ -9,7 +9,8 @@ from todai_site.examfile.typed.markers import positions
 from todai_site.examfile.validation import Located
 
 _TICK = re.compile(
-    r"\s*(?:[✓✔✅☑]\ufe0f?|(?<!\*)\*|[(\[←]\s*(?i:correct(?: answer)?|answer|正解)[)\]]?)$|^(?:[✓✔✅☑]\ufe0f?|\*(?!\*))\s*"
+    r"\s*(?:[✓✔✅☑]\ufe0f?|(?<!\*)\*|[(\[←]\s*(?i:correct(?: answer)?|answer|正解)[)\]]?)$"
+    r"|^(?:[✓✔✅☑]\ufe0f?|\*(?!\*))\s*"
 )
 _FAMILIES = {"digits": "numbers", "circled": "numbers", "capitals": "letters"}
 

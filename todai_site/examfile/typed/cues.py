@@ -40,7 +40,8 @@ ABOUT_HEADINGS = _any(
     r"\b(?:(?:sub-?)?headings|titles|headlines)\b",
     r"\b(?:heading|title|headline)\b.{0,60}\b(?:each|paragraphs|sections|texts)\b",
     r"\b(?:each|paragraphs|sections|texts)\b.{0,60}\b(?:heading|title|headline)\b",
-    r"\bmatch(?:ing)?\s+(?:each|the)\s+(?:paragraph|section|text)|\b(?:topics|summaries|main ideas)\b.{0,40}\bparagraph",
+    r"\bmatch(?:ing)?\s+(?:each|the)\s+(?:paragraph|section|text)",
+    r"\b(?:topics|summaries|main ideas)\b.{0,40}\bparagraph",
     r"段落\W{0,2}\d\W{0,2}[~〜]|見出し|各段落|段落(?:の?構成|ごと|と内容)|заголов",
 )
 EVERY_PARAGRAPH = _any(r"\b(?:each|every)\s+(?:paragraph|section|text)\b|各段落")
@@ -55,12 +56,14 @@ _THINGS = (
     r"(?:one|two|three) (?:letters?|words?)|japanese|[a-d], [a-d]"
 )
 INSTRUCTION = _any(
-    rf"(?:(?:now|please|then|first|for (?:each|questions?)\b[^,]{{0,30}}),?\s+)?(?:{_VERBS})\b[^.?!]{{0,80}}\b(?:{_THINGS})\b",
+    rf"(?:(?:now|please|then|first|for (?:each|questions?)\b[^,]{{0,30}}),?\s+)?"
+    rf"(?:{_VERBS})\b[^.?!]{{0,80}}\b(?:{_THINGS})\b",
     r"(?:directions?|instructions?)\s*[:.]",
     r"N\.?B\b",
     r"(?:the\s+)?(?:following\s+)?(?:reading\s+)?(?:passage|text|article)\b.{0,30}\b(?:has|contains)\b.{0,20}\b(?:paragraphs|sections)",
     r"the\s+following\s+(?:is|are)\b.{0,40}\b(?:discussion|conversation|passage|dialog)",
-    r"you\s+(?:should spend about|may use any|do not need|will not (?:need|use)|are (?:going|advised) to (?:read|spend))",
+    r"you\s+(?:should spend about|may use any|do not need|will not (?:need|use))",
+    r"you\s+(?:are (?:going|advised) to (?:read|spend))",
     r"there\s+(?:is|are)\s+(?:more|\w+ extra|\w+ more)\s+(?:headings?|titles?|options?)",
     r"(?:do|are)\s+the(?:se)?\s+(?:following\s+)?(?:statements|sentences)",
     r"which\s+(?:paragraph|section)s?\s+(?:contains?|mentions?)\s+the\s+following",
@@ -69,7 +72,8 @@ INSTRUCTION = _any(
 )
 HOW_TO_ANSWER = _any(r"write\s+(?:your|the correct)|N\.?B\b|in\s+boxes|you\s+may")
 SEVERAL_ANSWERS = re.compile(
-    r"\b(?:TWO|THREE|FOUR|FIVE)\b(?! WORDS)|(?i:\b(?:choose|select|which) (?:the )?(?:two|three)\b|all that apply)|[2-4二三]つ(?:を)?選|すべて選"
+    r"\b(?:TWO|THREE|FOUR|FIVE)\b(?! WORDS)|(?i:\b(?:choose|select|which) (?:the )?(?:two|three)\b|all that apply)"
+    r"|[2-4二三]つ(?:を)?選|すべて選"
 )
 OTHER_TASK = _any(
     r"\btrue\b.{0,30}\bfalse\b|\bnot given\b|\bstatements?\b.{0,20}\b(?:agree|true|reflect)",
@@ -87,7 +91,8 @@ NOTE = _any(
 )
 _NAME_WORD = r"[A-ZÀ-Þ][\w.'’\-]{0,24}"
 SPEAKER = re.compile(
-    rf"(?P<name>{_NAME_WORD}(?: (?:{_NAME_WORD}|\d|de|van|von)){{0,3}}(?: ?\([^()]{{1,30}}\))?|[\u3040-\u9fff]{{1,6}})\s*:(?![/\d])\s*"
+    rf"(?P<name>{_NAME_WORD}(?: (?:{_NAME_WORD}|\d|de|van|von)){{0,3}}(?: ?\([^()]{{1,30}}\))?"
+    rf"|[\u3040-\u9fff]{{1,6}})\s*:(?![/\d])\s*"
 )
 
 

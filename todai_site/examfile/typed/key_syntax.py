@@ -8,7 +8,10 @@ from todai_site.examfile.typed.cues import DASH, GAP
 from todai_site.examfile.typed.markers import CIRCLE, NAME, PARAGRAPH_WORD, QUESTION_WORD, Word, positions
 
 LONGEST = 600  # characters in a line of the key
-_ANSWER = r"(?i:(?:the\s+|show\s+)?(?:correct\s+|suggested\s+|model\s+)?(?:answers?|ans\b\.?|keys?|solutions?)(?:\s+keys?)?|模範解答|正解|解答例?|正答|答え?|ответы?)"
+_ANSWER = (
+    r"(?i:(?:the\s+|show\s+)?(?:correct\s+|suggested\s+|model\s+)?"
+    r"(?:answers?|ans\b\.?|keys?|solutions?)(?:\s+keys?)?|模範解答|正解|解答例?|正答|答え?|ответы?)"
+)
 HEADER = re.compile(
     rf"[(\[<]?{_ANSWER}(?:(?i:\s+(?:and|&|with)\s+explanations?|\s+(?:to|for)\s[^:]{{1,40}}(?=:|$))|[と・]解説|一覧|\s*\([^()]{{4,30}}\)(?=:|$))?"
     r"(?:\s+(?:is|are)\b|は)?(?P<colon>\s*[)\]>:=\-–—→.]+)?\s*(?P<rest>.*)"

@@ -75,7 +75,7 @@ def _require_tasks(layout: Layout, key: Key, file: File) -> None:
     )
     hints = [block.number for block in layout.instructions if cues.ABOUT_HEADINGS.search(block.text)]
     hints += [block.number for block in layout.skipped if block.marker and block.text.endswith("?")]
-    hints += [each.line for each in [*key.slots, *(entry for entry in key.entries if entry.label)]]
+    hints += [slot.line for slot in key.slots] + [entry.line for entry in key.entries if entry.label]
     if hints and not layout.other_tasks:
         raise Unclear(min(hints), cause)
     if layout.other_tasks:
@@ -107,12 +107,14 @@ def _headings(passage: Passage, layout: Layout, has_questions: bool) -> Headings
     likely = likely or [each for each in lists if each.alphabet == "roman" or told or passage.labelled]
     if len(likely) > 1:
         cause = _(
-            "this list and the one at line %(first)s could both be the headings. Remove one, or put “Headings” over the right one"
+            "this list and the one at line %(first)s could both be the headings. "
+            "Remove one, or put “Headings” over the right one"
         )
         raise Unclear(likely[1].line, cause % {"first": likely[0].line})
     if lists and not likely and not has_questions:
         cause = _(
-            "it is unclear what this list is. Put its question over it, or “Headings” if it holds the paragraphs' headings"
+            "it is unclear what this list is. "
+            "Put its question over it, or “Headings” if it holds the paragraphs' headings"
         )
         raise Unclear(lists[0].line, cause)
     layout.skipped += [line for each in lists if each not in likely for line in each.options]

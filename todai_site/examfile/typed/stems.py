@@ -58,6 +58,6 @@ def _asks(outline: Outline, block: Line, options: Run, taken: set[Line]) -> bool
     passage_besides = max(outline.longest_unmarked, *outline.words.values()) > 1.5 * options.words
     if options.words > 20 or (options.words > 8 and not passage_besides):
         return False  # a title over short paragraphs
-    alike = above in taken and above.run and above.run.alphabet == options.alphabet if above else False
+    alike = bool(above and above in taken and above.run and above.run.alphabet == options.alphabet)
     unfinished = not cues.SENTENCE_END.search(block.text) and (options.items[0].rest[:1].islower() or alike)
     return cues.asks(block.text) or (unfinished and options.alphabet != "roman")
