@@ -48,6 +48,7 @@ def as_csv(name: str, board: Board, rows: list[Row]) -> bytes:
 
 
 def _printed(board: Board, rows: list[Row], escape: Callable[[str], str]) -> list[list[str]]:
+    # xgettext:no-python-format
     header = [_("Rank"), _("Tier"), _("Name"), _("Full credit"), _("Blanks"), _("Accuracy"), _("95% interval")]
     lines = [[*header, _("Exam points"), _("Seconds a question"), _("Trained on")]]
     lines += [

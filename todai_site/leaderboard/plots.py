@@ -65,9 +65,11 @@ def accuracy(board: Board, rows: Sequence[Row]) -> Chart:
     return Chart(
         _("Per-blank accuracy"),
         [trace],
+        # xgettext:no-python-format
         [_("Name"), _("Accuracy"), _("95% interval"), _("Blanks")],
         [[row.name, percent(row.accuracy.value), between(row.accuracy), row.blanks] for row in rows],
         layout | {"xaxis": SHARE},
+        # xgettext:no-python-format
         _("Bars are 95% intervals, and the dotted line is chance."),
     )
 
@@ -104,6 +106,7 @@ def effects(found: Sequence[Effect]) -> Chart:
     return Chart(
         _("Each parameter’s effect"),
         [trace],
+        # xgettext:no-python-format
         [_("Parameter"), _("From"), _("To"), _("Percentage points"), _("95% interval")],
         [[e.parameter, e.baseline, e.value, points(e.change.value), points_between(e.change)] for e in found],
         layout | {"xaxis": {"tickformat": "+.0%"}},
@@ -139,6 +142,7 @@ def calibration(board: Board, row: Row, confidences: stats.Array) -> Chart | Non
     return Chart(
         _("Calibration"),
         [trace],
+        # xgettext:no-python-format
         [_("Confidence"), _("Accuracy"), _("95% interval"), _("Blanks")],
         [[percent(s), percent(r.value), between(r), n] for s, r, n in zip(stated, rates, counts, strict=True)],
         layout,
