@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from todai_site.examfile.tables import CONTENT_TYPES, write_table
 from todai_site.leaderboard.board import Board, Row
 from todai_site.leaderboard.records import BoardRecord, RowRecord, row_record
-from todai_site.leaderboard.templatetags.board_figures import between, percent, plain, seconds
+from todai_site.leaderboard.templatetags.board_figures import between, interval_heading, percent, plain, seconds
 
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -48,8 +48,7 @@ def as_csv(name: str, board: Board, rows: list[Row]) -> bytes:
 
 
 def _printed(board: Board, rows: list[Row], escape: Callable[[str], str]) -> list[list[str]]:
-    # xgettext:no-python-format
-    header = [_("Rank"), _("Tier"), _("Name"), _("Full credit"), _("Blanks"), _("Accuracy"), _("95% interval")]
+    header = [_("Rank"), _("Tier"), _("Name"), _("Full credit"), _("Blanks"), _("Accuracy"), interval_heading()]
     lines = [[*header, _("Exam points"), _("Seconds a question"), _("Trained on")]]
     lines += [
         [

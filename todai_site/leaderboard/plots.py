@@ -11,7 +11,14 @@ from todai_site.charts import Chart
 from todai_site.leaderboard import stats
 from todai_site.leaderboard.board import Board, Row
 from todai_site.leaderboard.effects import Effect
-from todai_site.leaderboard.templatetags.board_figures import between, percent, points, points_between, seconds
+from todai_site.leaderboard.templatetags.board_figures import (
+    between,
+    interval_heading,
+    percent,
+    points,
+    points_between,
+    seconds,
+)
 
 MOST_BARS = 20
 MOST_POINTS = 500
@@ -65,8 +72,7 @@ def accuracy(board: Board, rows: Sequence[Row]) -> Chart:
     return Chart(
         _("Per-blank accuracy"),
         [trace],
-        # xgettext:no-python-format
-        [_("Name"), _("Accuracy"), _("95% interval"), _("Blanks")],
+        [_("Name"), _("Accuracy"), interval_heading(), _("Blanks")],
         [[row.name, percent(row.accuracy.value), between(row.accuracy), row.blanks] for row in rows],
         layout | {"xaxis": SHARE},
         # xgettext:no-python-format
@@ -106,8 +112,7 @@ def effects(found: Sequence[Effect]) -> Chart:
     return Chart(
         _("Each parameter’s effect"),
         [trace],
-        # xgettext:no-python-format
-        [_("Parameter"), _("From"), _("To"), _("Percentage points"), _("95% interval")],
+        [_("Parameter"), _("From"), _("To"), _("Percentage points"), interval_heading()],
         [[e.parameter, e.baseline, e.value, points(e.change.value), points_between(e.change)] for e in found],
         layout | {"xaxis": {"tickformat": "+.0%"}},
     )
@@ -142,8 +147,7 @@ def calibration(board: Board, row: Row, confidences: stats.Array) -> Chart | Non
     return Chart(
         _("Calibration"),
         [trace],
-        # xgettext:no-python-format
-        [_("Confidence"), _("Accuracy"), _("95% interval"), _("Blanks")],
+        [_("Confidence"), _("Accuracy"), interval_heading(), _("Blanks")],
         [[percent(s), percent(r.value), between(r), n] for s, r, n in zip(stated, rates, counts, strict=True)],
         layout,
         _("On the dotted line, a system is right as often as it says."),

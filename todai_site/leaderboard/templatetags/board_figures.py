@@ -2,10 +2,16 @@
 
 import numpy as np
 from django.template import Library
+from django.utils.translation import gettext as _
 
 from todai_site.leaderboard.stats import Estimate
 
 register = Library()
+
+
+def interval_heading() -> str:
+    # xgettext:no-python-format
+    return _("95% interval")
 
 
 @register.filter
