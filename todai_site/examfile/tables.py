@@ -22,6 +22,7 @@ CONTENT_TYPES: dict[str, str] = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+LAST_ROW = 2**20  # of a sheet: styled but empty rows may run this far
 HEADER_WITHIN = 50  # rows
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")  # what a spreadsheet would run, or what we guarded
 
@@ -128,7 +129,7 @@ def _rows(
     headings = {column: typed for column, typed in zip(columns, header.typed, strict=False) if column}
     first = next(at for at, column in enumerate(columns) if column)
     for number, cells in lines:
-        if number > TABLE_ROWS:
+        if number > (TABLE_ROWS if any(cells) else LAST_ROW):
             raise fault(name, _("the table has more than the limit of %(limit)s rows") % {"limit": TABLE_ROWS})
         if not any(cells):
             continue

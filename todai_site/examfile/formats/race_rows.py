@@ -48,9 +48,9 @@ def _rows(file: File) -> Iterator[tuple[str, Any]]:
         for number, fields in enumerate(parquet_rows(file, list(Row.model_fields)), 1):
             yield _("row %(number)s") % {"number": number}, fields
         return
-    for number, line in enumerate(re.finditer(r"(?m)^.*$", file.text), 1):
+    for number, line in enumerate(re.finditer(r"[^\r\n]*(?:\r\n?|\n|$)", file.text), 1):
         if line[0].strip():
-            yield line_place(number), parse_json(line[0], file.name, number)
+            yield line_place(number), parse_json(line[0].rstrip(), file.name, number)
 
 
 def parquet_rows(file: File, columns: list[str]) -> Iterator[dict[str, Any]]:

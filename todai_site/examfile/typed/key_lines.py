@@ -98,7 +98,9 @@ class _Scanner:
     def ends_sentence(self) -> bool:
         """As a wrapped line such as `key to success.` does."""
         line, above = self.lines[self.at], self.peek(-1)
-        if not above or line.after_gap or self.taken_to == self.at or not line.text[0].islower():
+        if not above or line.after_gap or self.taken_to == self.at:
+            return False
+        if not (line.text[0].islower() or re.fullmatch(r"(?:[A-Z]\.){2,}", line.text)):  # or `U.S.`
             return False
         broken = len(above.text) >= 40 and not cues.SENTENCE_END.search(above.text[-10:])
         return broken and (not above.marker or line.text.endswith("."))
@@ -116,7 +118,7 @@ class _Scanner:
         above = spread_rows([above])[-1]
         if not marker.first:
             return bool(above.marker and above.marker.style == marker.style and marker.follows(above.marker))
-        earlier = self.peek(-2)
+        earlier = next((each for back in (-2, -3, -4) if (each := self.peek(back)) and each.marker), None)
         in_list = above.marker and earlier and earlier.marker and above.marker.follows(earlier.marker)
         if in_list or (above.marker and not above.marker.numeric and not above.marker.weak):
             return False

@@ -189,7 +189,7 @@ class _Sorter(Outline):
     def is_inset(self, run: Run) -> bool:
         """A list within a passage, as in an advertisement."""
         around = self.above(run.items[0]), self.below(run.items[-1])
-        return all(block and not block.marker and not self.instructs(block) for block in around)
+        return all(block and not block.marker and not cues.is_signpost(block.text) for block in around)
 
     def take_back_asides(self) -> None:
         """Between two unmarked paragraphs, a list, or advice that reads like an instruction, is the passage's own."""

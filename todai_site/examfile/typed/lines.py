@@ -1,6 +1,7 @@
 """The page as clean lines, without Markdown or full-width forms."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ _SAME: dict[int, str] = {
     **{0x24D0 + at: f"({chr(ord('a') + at)})" for at in range(26)},
     **dict.fromkeys([0xA0, 0x202F, *range(0x2000, 0x200B)], " "),
     0x3000: "  ",  # a full-width space parts things as a tab does
-    **dict.fromkeys([0xAD, 0xFEFF, 0x2060, 0x1A, *range(0x200B, 0x2010)], ""),
+    **dict.fromkeys([0xAD, 0xFEFF, 0x2060, 0x1A, 0x200B, 0x200E, 0x200F], ""),
     **{
         ord(old): new
         for old, new in zip("【】〔〕〈〉−‐‑ﬁﬂﬀﬃﬄ", [*"[][]<>---", "fi", "fl", "ff", "ffi", "ffl"], strict=True)
@@ -83,7 +84,7 @@ def tidy(text: str) -> str:
 def clean_lines(page: str) -> list[Line]:
     lines: list[Line] = []
     after_gap = False
-    for number, raw in enumerate(re.split(r"\r\n|[\n\r\v\x85\u2028\u2029]", page), 1):
+    for number, raw in enumerate(re.split(r"\r\n|[\n\r\v\x85\u2028\u2029]", unicodedata.normalize("NFC", page)), 1):
         raw = re.sub(r"(?<=\d)．(?=\d)", ". ", raw[:6], count=1).translate(_SAME) + raw[6:].translate(_SAME)
         text = re.sub(r"^(?:> ?)+", "", raw.strip())
         if not text or _RULE.fullmatch(text):

@@ -18,7 +18,7 @@ def unwrap(lines: list[Line]) -> list[Line]:
     words = set(re.findall(r"[a-z]+", " ".join(line.text for line in lines).lower()))
     blocks: list[Line] = []
     above = ""
-    page_numbers = [line for line in lines if not line.marker and re.fullmatch(r"\d{1,3}", line.text)]
+    page_numbers = {line for line in lines if not line.marker and re.fullmatch(r"\d{1,3}", line.text)}
     for line in lines:
         if line in page_numbers:
             continue
