@@ -88,7 +88,7 @@ def test_the_switch_overrides_the_browser(client, db, browsers, chosen, word):
 
 
 def test_an_import_error_reaches_a_japanese_teacher_in_japanese(staff):
-    page = staff.post("/import/", {"files": [SimpleUploadedFile("june.json", b'{\n"id": }')]}, headers=JAPANESE).text
+    page = staff.post("/import/", {"chosen": [SimpleUploadedFile("june.json", b'{\n"id": }')]}, headers=JAPANESE).text
     assert "june.json" in page and "2行目" in page and "JSONの形式が正しくありません" in page
 
 
