@@ -115,3 +115,9 @@ def test_a_draft_is_its_owners_and_leaves_nothing_when_discarded(staff, owner):
 def test_the_template_imports_with_all_three_problem_types(staff, suffix):
     upload(staff, {f"template.{suffix}": staff.get(f"/import/template.{suffix}").content})
     assert [problem.type for problem in Draft.objects.get().exams[0].problems] == ["title", "reading", "opinion"]
+
+
+@pytest.mark.parametrize(("name", "blanks"), [("ielts-teacher-typed.txt", 7), ("mini-ielts-scraped.md", 6)])
+def test_real_pages_without_keys_reach_the_preview_and_ask_for_them(staff, real_data, name, blanks):
+    address = upload(staff, {name: (real_data / "as-typed" / name).read_bytes()}).url
+    assert f"{blanks} blanks have no key" in staff.get(address).text
