@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import tempfile
 from contextlib import ExitStack, contextmanager
 
@@ -15,6 +16,7 @@ from tests.stack import SERVICES, Stack
 
 os.environ |= {"DJANGO_SETTINGS_MODULE": "todai_site.settings", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 django.setup()
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
 
 
 @contextmanager
