@@ -45,7 +45,10 @@ class Lesson:
             self.errors.append(f"{step.__name__}: {error!r}")
             step.__self__.connection.close()
             return False
-        self.milliseconds[step.__name__].append(1000 * (time.monotonic() - sent))
+        taken = 1000 * (time.monotonic() - sent)
+        self.milliseconds[step.__name__].append(taken)
+        if second < SECONDS:
+            self.milliseconds["save, before the bell alone"].append(taken)
         return True
 
     def sit(self, number):
