@@ -25,7 +25,7 @@ from tests.student import Refused, Student
 SAVES, SECONDS, BELL = 12, 60, 5
 MAX_STUDENTS = 2000
 GIVE_UP = 60  # seconds after the bell
-SWEEP_PROBLEMS = 2000
+SWEEP_PROBLEMS = 3000
 SAVE_LIMIT_MS = 300
 
 
@@ -87,7 +87,11 @@ def measure(site, exam, count):
 
     print(f"{count} students: {len(lesson.errors)} errors {sorted(set(lesson.errors))}")
     print(f"  {lost} lost of the last acknowledged choices in {len(lesson.acknowledged)} blanks")
-    print(f"  the sweep made {predictions} predictions and was still running" if predictions else "  NO SWEEP RAN")
+    print(
+        f"  the sweep made {predictions} predictions and was still running"
+        if predictions
+        else "  THE SWEEP ENDED EARLY"
+    )
     cpu, memory = web_usage(site)
     print(f"  web server: {(cpu - before) / count:.3f} processor seconds a student, {memory / 1e6:.0f} MB")
     cuts = {step: statistics.quantiles(times, n=100, method="inclusive") for step, times in lesson.milliseconds.items()}
