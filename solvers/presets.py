@@ -11,6 +11,7 @@ from solvers.registry import SOLVERS, Config, configure
 from solvers.scores import SolverError
 
 BASE, LARGE = "google/flan-t5-base", "google/flan-t5-large"
+MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 
 def _sum_of(*terms: tuple[str, float, str, dict[str, Any]]) -> Config:
@@ -23,7 +24,7 @@ def _sum_of(*terms: tuple[str, float, str, dict[str, Any]]) -> Config:
 
 
 PRESETS = {
-    **{name: configure(name) for name in ("random", "title-similarity", "title-svm", "w2v", "encoder")},
+    **{name: configure(name) for name in ("random", "title-similarity", "title-svm", "w2v", "sar", "gar", "encoder")},
     # The weights come from benchmarks/fit_weights.py, on the tuning splits. They also calibrate the confidence.
     "modern": _sum_of(
         ("title", 1.0, "seq2seq", {"model": BASE}),
@@ -32,6 +33,9 @@ PRESETS = {
         ("opinion reading", 0.5, "seq2seq", {"model": BASE}),
     ),
     "champion": _sum_of(
+        ("title", 1.0, "seq2seq", {"model": BASE}),
+        ("title", 0.3, "likelihood", {"model": BASE}),
+        ("title", 5.0, "encoder", {"model": MPNET}),
         ("title", 1.0, "seq2seq", {"model": LARGE}),
         ("opinion reading", 0.5, "seq2seq", {"model": LARGE}),
     ),

@@ -24,7 +24,8 @@ class Recipe(Frozen):
     vocabulary: int = Field(default=30_000, ge=10)
     optimizer: Literal["adam", "sgd"] = "adam"  # Adam's rate warms up, then falls to zero; SGD's is constant
     rate: float = Field(default=0.006, gt=0, le=10)
-    dropout: float = Field(default=0.2, ge=0, lt=1)
+    embedding_pace: float = Field(default=0.2, ge=0, le=1)  # their share of the rate: at 1 they memorise the data
+    dropout: float = Field(default=0.15, ge=0, lt=1)
     matching_start: bool = True
     batch: int = Field(default=96, ge=1)  # questions
     epochs: int = Field(default=4, ge=1, le=1000)
@@ -36,6 +37,7 @@ PAPER = {
     "vocabulary": 50_000,
     "optimizer": "sgd",
     "rate": 0.1,
+    "embedding_pace": 1,
     "dropout": 0.5,
     "matching_start": False,
     "batch": 32,

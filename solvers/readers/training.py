@@ -77,7 +77,14 @@ class Trainer:
             self.model.start_as_matcher()
         self.model.to(self.device)
         optimizer = torch.optim.Adam if recipe.optimizer == "adam" else torch.optim.SGD
-        self.optimizer = optimizer(self.model.parameters(), lr=recipe.rate, fused=True)
+        self.optimizer = optimizer(
+            [
+                {"params": [value for name, value in self.model.named_parameters() if name != "embedding.weight"]},
+                {"params": [self.model.embedding.weight], "lr": recipe.rate * recipe.embedding_pace},
+            ],
+            lr=recipe.rate,
+            fused=True,
+        )
         self.epochs: list[Epoch] = []
         self.best = copy.deepcopy(self.model.state_dict())
         self._begin_epoch()
@@ -112,7 +119,8 @@ class Trainer:
         torch.manual_seed(hash((self.recipe.seed, len(self.epochs), self.position)) % 2**63)
         if self.recipe.optimizer == "adam":
             share = min(self.progress / WARM_UP + 0.1, 1 - self.progress)
-            self.optimizer.param_groups[0]["lr"] = self.recipe.rate * share
+            for group, pace in zip(self.optimizer.param_groups, (1, self.recipe.embedding_pace), strict=True):
+                group["lr"] = self.recipe.rate * share * pace
         batch = Batch.of(self.groups[self.position])
         loss, correct = self.learn(batch)
         self.loss += loss * len(batch.places)

@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from solvers.presets import PRESETS
+from solvers.presets import PRESETS, paper_title
 from solvers.problems import PROBLEM_TYPES
 from solvers.registry import Config
 from todai_site.exams.models import Collection, Problem
@@ -88,7 +89,7 @@ class Robot:
     def recorded(self) -> dict[str, Recorded]:
         """By problem type."""
         return {
-            kind: Recorded(data, figures.correct, figures.blanks)
+            kind: Recorded(gettext(data), figures.correct, figures.blanks)
             for kind, data in HEADLINE_DATA.items()
             if (figures := recorded_results().presets.get(self.presets[kind], {}).get(data))
         }
@@ -147,7 +148,7 @@ ROBOTS = {
             "papers",
             _("Todai Robot papers"),
             _("The best methods of the two papers: word vectors with a classifier, and trained attentive readers."),
-            {"title": "title-svm", "opinion": "w2v", "reading": "w2v"},
+            {"title": "title-svm", "opinion": "sar", "reading": "gar"},
         ),
         Robot(
             "modern",
@@ -202,12 +203,14 @@ def queue_in_advance(collection: Collection) -> None:
             queue_lacking(collection, robot.configs, priority=Priority.BACKGROUND if robot.download else Priority.RUN)
 
 
-def prepare_robots(samples: Collection) -> list[str]:
-    """At start-up: run the presets that need no download on the samples, and fetch the default opponent.
+def prepare_robots(samples: Collection | None) -> list[str]:
+    """At start-up: run all that needs no download on the samples, and fetch the default opponent.
 
     Returns lines for the operator.
     """
-    queue_lacking(samples, [config for config in PRESETS.values() if not config.parameters.downloads()])
+    if samples:
+        queue_lacking(samples, paper_title(), sweep="paper-title")
+        queue_lacking(samples, [config for config in PRESETS.values() if not config.parameters.downloads()])
     modern = ROBOTS["modern"]
     if not settings.FETCH_MODELS or modern.readiness().state == "ready":
         return []
