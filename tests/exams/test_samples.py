@@ -82,3 +82,10 @@ def test_loading_the_samples_twice_changes_nothing(db):
     before = rows()
     load_samples()
     assert rows() == before
+
+
+def test_samples_that_staff_deleted_stay_deleted(db):
+    load_samples().exams.first().delete()
+    assert load_samples().exams.count() == 11
+    Collection.objects.all().delete()
+    assert load_samples() is None

@@ -121,3 +121,10 @@ class Problem(models.Model):
     @cached_property
     def key(self) -> Key:
         return Key.model_validate(self.key_data)
+
+
+class LoadedSample(models.Model):
+    code = models.CharField(max_length=200, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.code

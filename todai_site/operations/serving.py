@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 
-from solvers.presets import paper_title
 from solvers.registry import SOLVERS
 from solvers.scores import SolverError
 from todai_site.exams.models import Collection
 from todai_site.exams.sample_exams import load_samples
 from todai_site.runs.models import Configuration
-from todai_site.runs.robots import prepare_robots, queue_in_advance, queue_lacking
+from todai_site.runs.robots import prepare_robots, queue_in_advance
 
 
 def fill_site() -> list[str]:
@@ -17,9 +16,7 @@ def fill_site() -> list[str]:
     for configuration in Configuration.objects.filter(solver__in=SOLVERS).exclude(revision=""):
         with suppress(SolverError):
             configuration.refresh_provenance()
-    samples = load_samples()
-    queue_lacking(samples, paper_title(), sweep="paper-title")
-    lines = prepare_robots(samples)
+    lines = prepare_robots(load_samples())
     for collection in Collection.objects.shared():
         queue_in_advance(collection)
     return lines

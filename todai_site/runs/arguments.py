@@ -64,7 +64,7 @@ def config_from(options: dict[str, Any]) -> Config:
 def collection_named(name: str) -> Collection:
     collections = Collection.objects.shared()
     if name == SAMPLES:
-        return load_samples()
+        load_samples()
     if found := collections.filter(name=name).first():
         return found
     known = ", ".join(collections.values_list("name", flat=True)) or "none yet; see import_exams"
