@@ -51,6 +51,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("preset", choices=PRESETS)
     parser.add_argument("--questions", type=int, default=200)
+    parser.add_argument("--every", type=int, default=1, help="2 takes every second headings problem")
     parser.add_argument("--only", choices=["title", "reading"])
     options = parser.parse_args()
     set_up_django()
@@ -59,7 +60,7 @@ def main() -> None:
     config = PRESETS[options.preset]
     for kind in (kind for kind in ("title", "reading") if kind in config.types and options.only in (None, kind)):
         if kind == "title":
-            data = list(recording.read(options.folder, *recording.TUNING_HEADINGS))
+            data = list(recording.read(options.folder, *recording.TUNING_HEADINGS))[:: options.every]
         else:
             race = recording.race_development(options.folder, reporting=False)
             shuffled = random.Random(0).sample(race, len(race))

@@ -54,10 +54,10 @@ class HeadingLikelihood:
 
         # The first step is the same for all headings, and leaves the paragraph's keys and values for them to share.
         first = self.model(input_ids=source, decoder_input_ids=start, use_cache=True)
-        first.past_key_values.batch_repeat_interleave(len(headings))
+        first.cache.batch_repeat_interleave(len(headings))
         rest = self.model(
             encoder_outputs=(first.encoder_last_hidden_state.expand(len(headings), -1, -1),),
-            past_key_values=first.past_key_values,
+            cache=first.cache,
             decoder_input_ids=target.input_ids[:, :-1],
         )
         logits = torch.cat([first.logits.expand(len(headings), -1, -1), rest.logits], dim=1).float()

@@ -89,7 +89,14 @@ def ablation_rows(summary: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def band_rows(bands: Sequence[Sequence[int]]) -> list[dict[str, Any]]:
-    names = [_("70% or more"), _("between 30% and 70%"), _("30% or less")]
+    names = [
+        # xgettext:no-python-format
+        _("70% or more"),
+        # xgettext:no-python-format
+        _("between 30% and 70%"),
+        # xgettext:no-python-format
+        _("30% or less"),
+    ]
     rows = zip(names, published.BANDS, bands, strict=False)
     return [{"name": name, "theirs": theirs, "ours": ours} for name, theirs, ours in rows]
 

@@ -4,10 +4,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext_noop
 from pydantic import BaseModel
 
 FILE = Path(__file__).parent / "recorded.json"
-HEADLINE_DATA = {"title": "IELTS and EGE headings", "opinion": "Center Test opinions", "reading": "OneStopQA"}
+HEADLINE_DATA = {
+    "title": gettext_noop("IELTS and EGE headings"),
+    "opinion": gettext_noop("Center Test opinions"),
+    "reading": "OneStopQA",
+}
 
 
 class Figures(BaseModel):

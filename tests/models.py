@@ -1,0 +1,23 @@
+import os
+
+import pytest
+
+from solvers.pretrained import hub
+from solvers.scores import SolverError
+
+
+def downloaded(model):
+    try:
+        hub.fetch(model)
+    except SolverError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+    return model
+
+
+@pytest.fixture
+def own_models(tmp_path, monkeypatch, settings):
+    """Models that the test trains are seen by no other."""
+    monkeypatch.setenv("TODAI_DATA_DIR", str(tmp_path / "data"))
+    settings.MEDIA_ROOT = tmp_path / "storage"

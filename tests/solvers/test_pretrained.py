@@ -1,0 +1,116 @@
+"""With small real models, which are downloaded on the first run."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import softmax
+
+from solvers.answering import solve
+from solvers.parameters import LikelihoodParameters, Seq2SeqParameters
+from solvers.pretrained import hub
+from solvers.pretrained.likelihood import HeadingLikelihood, prompt
+from solvers.pretrained.prompts import heading_order
+from solvers.pretrained.seq2seq import Seq2Seq
+from solvers.pretrained.windows import windows
+from solvers.probability import matching_marginals
+from solvers.registry import configure
+from solvers.scores import SolverError
+from tests.solvers.problems import OPINION, READING, TITLE, answers, choices, quoted, reading, titles
+
+NEEDLE = "Tom keeps his bicycle in the garage."
+FILLER = "The weather was fine that week and nothing much happened. "
+
+
+def test_the_encoder_answers_all_three_types(small_encoder):
+    assert [choices("encoder", problem) for problem in (TITLE, OPINION, READING)] == [[4, 1, 3], [2, 1], [3]]
+
+
+def test_the_encoder_reads_a_paragraph_past_its_limit_and_says_so(small_encoder):
+    problem = titles([FILLER * 30 + "The orchestra played a symphony. " * 30, FILLER * 60], ["Weather", "Music"])
+    first, _ = answers("encoder", problem)
+    assert first["choice"] == 2 and "overlapping parts" in first["note"]
+
+
+def test_a_sequence_to_sequence_model_answers_and_shows_its_input_and_evidence(small_t5):
+    [answer] = answers("seq2seq", READING, model=small_t5)
+    assert answer["choice"] == 3 and "C: They catch fish." in answer["input"]
+    assert quoted(READING, answer)[0] == "People catch fish from the bridge."
+    assert "Cal: I would build" in answers("seq2seq", OPINION, model=small_t5)[1]["input"]
+
+
+def test_int8_is_close_to_float32(small_t5):
+    fast, exact = (answers("seq2seq", READING, model=small_t5, precision=each)[0] for each in ("fastest", "float32"))
+    assert fast["probabilities"] == pytest.approx(exact["probabilities"], abs=0.1)
+
+
+def test_views_in_other_orders_are_mapped_back_to_the_same_headings(small_t5):
+    assert all(sorted(heading_order(7, view)) == list(range(7)) for view in range(4))
+    assert choices("seq2seq", TITLE, model=small_t5, title_views=4) == [4, 1, 3]
+
+
+def test_a_passage_past_the_limit_is_read_to_its_end_and_the_answer_says_so(small_t5):
+    solver = Seq2Seq(Seq2SeqParameters(model=small_t5))
+    solver.limit = 160
+    problem = reading(FILLER * 20 + NEEDLE, "Where does Tom keep his bicycle?", ["At school.", "In the garage."])
+    [scores] = solver.score([problem])
+    assert np.argmax(scores.matrix[0]) == 1 and "overlapping parts" in scores.notes[0]
+
+
+@given(st.lists(st.integers(0, 10**6), min_size=1, max_size=300, unique=True), st.integers(100, 500))
+def test_windows_fit_and_leave_no_word_out(numbers, limit):
+    parts = windows(" ".join(map(str, numbers)), lambda text: len(text) <= limit)
+    assert max(map(len, parts)) <= limit
+    assert {word for part in parts for word in part.split()} == set(map(str, numbers))
+
+
+def test_sharing_the_paragraph_between_headings_gives_each_its_own_likelihood(small_t5):
+    solver = HeadingLikelihood(LikelihoodParameters(model=small_t5))
+    solver.model.float()
+    headings, source = ["Bikes", "Where a boy keeps his things"], solver.tokenizer(prompt(NEEDLE), return_tensors="pt")
+    with torch.no_grad():
+        targets = [solver.tokenizer(heading, return_tensors="pt").input_ids for heading in headings]
+        expected = [-float(solver.model(**source, labels=each).loss) * each.shape[1] for each in targets]
+    assert solver._log_likelihoods(NEEDLE, headings) == pytest.approx(expected, abs=1e-2)
+
+
+def test_a_local_folder_serves_as_a_model_and_the_wrong_kind_is_refused(small_t5, small_encoder):
+    assert choices("seq2seq", READING, model=str(hub.fetch(small_t5)), precision="float32") == [3]
+    with pytest.raises(SolverError, match="not a sequence-to-sequence model"):
+        answers("seq2seq", READING, model=small_encoder)
+
+
+def test_flan_t5_declares_race_and_dream(small_t5):
+    assert configure("seq2seq", {"model": small_t5}).provenance().trained_on == ["DREAM", "RACE"]
+
+
+def test_a_combination_is_the_weighted_sum_of_its_members_for_each_type():
+    members = [
+        {"type": "title", "weight": 2, "solver": "title-similarity"},
+        {"type": "title", "weight": 0.1, "solver": "random"},
+        {"type": "reading", "weight": 1, "solver": "w2v"},
+    ]
+    config = configure("combination", {"members": members})
+    title, question = solve(config, [TITLE, READING])
+    similarity, chance = (np.array(answers(name, TITLE)[0]["scores"]) for name in ("title-similarity", "random"))
+    assert config.types == ("title", "reading")
+    assert title.answers[0]["scores"] == pytest.approx(2 * similarity + 0.1 * chance, abs=1e-4)
+    assert question.answers[0]["scores"] == pytest.approx(answers("w2v", READING)[0]["scores"], abs=1e-4)
+
+
+def test_a_member_must_answer_its_type():
+    with pytest.raises(SolverError, match="w2v does not answer title problems"):
+        configure("combination", {"members": [{"type": "title", "weight": 1, "solver": "w2v"}]})
+
+
+def test_a_headings_probability_is_near_its_share_of_all_assignments():
+    logits = np.random.default_rng(0).normal(size=(4, 6))
+    exact = np.zeros_like(logits)
+    for options in permutations(range(6), 4):
+        exact[range(4), options] += np.exp(logits[range(4), options].sum())
+    exact /= exact.sum(axis=1, keepdims=True)
+    assert matching_marginals(logits) == pytest.approx(exact, abs=0.1)
+    assert abs(matching_marginals(logits) - exact).sum() < abs(softmax(logits, axis=1) - exact).sum()
