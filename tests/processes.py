@@ -11,7 +11,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -74,10 +74,9 @@ class Site:
         while self.spawned:
             process = self.spawned.pop()
             process.terminate()
-            try:
+            with suppress(subprocess.TimeoutExpired):
                 process.wait(30)
-            finally:
-                process.kill()
+            process.kill()
 
     def run(self, *arguments, check=True):
         command = [*self.prefix, *MANAGE, *map(str, arguments)]

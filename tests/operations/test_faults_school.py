@@ -69,11 +69,12 @@ def test_a_worker_in_a_long_slice_is_not_taken_for_dead_after_an_outage(school):
         school.call(inside.wait_for_workers, 3)
         sweep = Sweep(school)
         sweep.held(2)
+        before = sweep.calls()
         school.postgres.stop()
         time.sleep(10)
         school.postgres.start()
         time.sleep(6)
-        assert len(set(sweep.calls())) == 2, "the third worker took over a job"
+        assert sweep.calls() == before, "the third worker took over a job"
         assert sweep.outcomes() == {"correct"}
 
 
