@@ -46,6 +46,8 @@ RULES = {"greedy": greedy, "mean": highest_mean, "minimum": highest_minimum}
 
 def assign(matrix: list[list[float]], rule: Rule, fixed: dict[int, int] | None = None) -> list[int | None]:
     """An option for each blank. `fixed` pairs are kept, and a blank with an empty row gets none."""
+    if not fixed and all(matrix):
+        return list(RULES[rule](np.array(matrix)))
     chosen = dict(fixed or {})
     blanks = [blank for blank, row in enumerate(matrix) if row and blank not in chosen]
     if blanks:

@@ -40,6 +40,9 @@ class _Problem(Frozen):
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
 
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
 
 class TitleProblem(_Problem):
     type: Literal["title"] = "title"
@@ -52,7 +55,7 @@ class TitleProblem(_Problem):
     def parts(self) -> tuple[str, ...]:
         return self.paragraphs
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return [blank.label for blank in self.blanks]
 
@@ -63,7 +66,7 @@ class TitleProblem(_Problem):
 class _QuestionProblem(_Problem):
     questions: tuple[Question, ...]
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return [question.label for question in self.questions]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sentencex
 
+from solvers.scores import Span
 from solvers.sharing import shared
 
 WORD = re.compile(r"[^\W\d_]+(?:'t\b)?|\d+")
@@ -16,6 +17,9 @@ class Sentence(NamedTuple):
     start: int
     end: int
     text: str
+
+    def span(self, weight: float = 1.0) -> Span:
+        return self.part, self.start, self.end, weight
 
 
 def words(text: str) -> list[str]:

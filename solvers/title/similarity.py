@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
-from scipy.special import softmax
 
 from solvers.parameters import Part, SimilarityParameters
 from solvers.problems import TitleProblem
 from solvers.scores import Scores, Span
 from solvers.sharing import shared
-from solvers.text import sentences, words
-from solvers.vectors.table import Idf, Vector, Vectors, load_idf, load_vectors, unit
+from solvers.text import Sentence, sentences, words
+from solvers.vectors.table import Idf, Known, Vector, Vectors, load_idf, load_vectors, unit
 
 # Turns cosines into probabilities; fitted for the preset on the tuning split of the headings.
 TEMPERATURE = 0.3
@@ -24,20 +22,35 @@ def without_shared_words(headings: list[list[str]]) -> list[list[str]]:
     return [[word for word in heading if counts[word.lower()] == 1] or heading for heading in headings]
 
 
-def sentences_in(part: Part, count: int) -> list[int]:
-    ends = {"first": [0], "last": [count - 1], "first-and-last": sorted({0, count - 1})}
-    return ends.get(part, list(range(count)))
+@shared
+def known_words(texts: tuple[Sentence, ...], vectors: Vectors) -> list[Known]:
+    return [vectors.look_up(words(sentence.text)) for sentence in texts]
+
+
+class Paragraphs:
+    """The vectors of the blanks' paragraphs: of each sentence, all in one table, and of each part."""
+
+    def __init__(self, problem: TitleProblem, vectors: Vectors, idf: Idf | None) -> None:
+        split = [sentences(blank.paragraph, problem.paragraphs[blank.paragraph - 1]) for blank in problem.blanks]
+        self.sentences = tuple(sentence for paragraph in split for sentence in paragraph)
+        self.evidence = [[sentence.span()] for sentence in self.sentences]
+        self.last = np.cumsum([len(paragraph) for paragraph in split]) - 1
+        self.first = np.append(0, self.last[:-1] + 1)
+        sums = np.array([known.sum(idf) for known in known_words(self.sentences, vectors)])
+        self.each_sentence = unit(sums)
+        self.parts = {
+            "whole": unit(np.add.reduceat(sums, self.first)),
+            "first": self.each_sentence[self.first],
+            "last": self.each_sentence[self.last],
+            "first-and-last": unit(sums[self.first] + sums[self.last]),
+        }
+
+
+paragraphs_of = shared(Paragraphs)
 
 
 @shared
-def sentence_sums(problem: TitleProblem, vectors: Vectors, idf: Idf | None) -> list[Vector]:
-    """For each blank, sentence × dimension."""
-    paragraphs = [sentences(blank.paragraph, problem.paragraphs[blank.paragraph - 1]) for blank in problem.blanks]
-    return [np.array([vectors.sum(words(sentence.text), idf) for sentence in paragraph]) for paragraph in paragraphs]
-
-
-@shared
-def heading_vectors(options: tuple[str, ...], vectors: Vectors, idf: Idf | None, remove_shared: bool) -> Vector:
+def headings_of(options: tuple[str, ...], vectors: Vectors, idf: Idf | None, remove_shared: bool) -> Vector:
     headings = [words(option) for option in options]
     if remove_shared:
         headings = without_shared_words(headings)
@@ -46,24 +59,25 @@ def heading_vectors(options: tuple[str, ...], vectors: Vectors, idf: Idf | None,
 
 @shared
 def compare(problem: TitleProblem, vectors: Vectors, idf: Idf | None, remove_shared: bool, part: Part) -> Scores:
-    headings = heading_vectors(problem.options, vectors, idf, remove_shared)
-    sums = sentence_sums(problem, vectors, idf)
-    used = [paragraph[sentences_in(part, len(paragraph))] for paragraph in sums]
-    cosines = [unit(paragraph) @ headings.T for paragraph in used]  # for each blank, sentence × heading
-    if part == "closest":
-        matrix = np.array([paragraph.max(axis=0) for paragraph in cosines])
-    else:
-        matrix = unit(np.array([paragraph.sum(axis=0) for paragraph in used])) @ headings.T
+    paragraphs, headings = (
+        paragraphs_of(problem, vectors, idf),
+        headings_of(problem.options, vectors, idf, remove_shared),
+    )
+    cosines = paragraphs.each_sentence @ headings.T
+    closest = part == "closest"
+    matrix = np.maximum.reduceat(cosines, paragraphs.first) if closest else paragraphs.parts[part] @ headings.T
+    odds = np.exp(matrix / TEMPERATURE)
+    by_heading, ends = cosines.T.tolist(), list(zip(paragraphs.first.tolist(), paragraphs.last.tolist(), strict=True))
 
-    @cache
     def evidence(blank: int, option: int) -> list[Span]:
         """Of the sentences that were compared, the one closest to the heading."""
-        number = problem.blanks[blank].paragraph
-        paragraph = sentences(number, problem.paragraphs[number - 1])
-        closest = paragraph[sentences_in(part, len(paragraph))[cosines[blank][:, option].argmax()]]
-        return [(number, closest.start, closest.end, 1.0)]
+        first, last = ends[blank]
+        if part in ("first", "last"):
+            return paragraphs.evidence[first if part == "first" else last]
+        compared = (first, last) if part == "first-and-last" else range(first, last + 1)
+        return paragraphs.evidence[max(compared, key=by_heading[option].__getitem__)]
 
-    return Scores(matrix.round(6).tolist(), softmax(matrix / TEMPERATURE, axis=1).round(4).tolist(), evidence)
+    return Scores(matrix.round(6).tolist(), (odds / odds.sum(axis=1, keepdims=True)).round(4).tolist(), evidence)
 
 
 class Similarity:

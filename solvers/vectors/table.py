@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +34,23 @@ class Vectors:
         # GoogleNews tells "Apple" from "apple"; most other tables hold lower case alone.
         return self.rows.get(word, self.rows.get(word.lower()))
 
+    def look_up(self, words: Iterable[str]) -> "Known":
+        found = [(word, row) for word in words if (row := self.row(word)) is not None]
+        return Known([word for word, _ in found], self.matrix[[row for _, row in found]])
+
     def sum(self, words: Iterable[str], idf: Idf | None = None) -> Vector:
-        """Unknown words are left out, so a text of none but those is the zero vector."""
-        known = [(row, idf[word] if idf else 1.0) for word in words if (row := self.row(word)) is not None]
-        weights = np.array([weight for _, weight in known], dtype=np.float64)
-        return np.asarray(weights @ self.matrix[[row for row, _ in known]])
+        return self.look_up(words).sum(idf)
+
+
+class Known(NamedTuple):
+    """A text's words that have vectors. A text with none sums to the zero vector."""
+
+    words: list[str]
+    vectors: np.ndarray
+
+    def sum(self, idf: Idf | None) -> Vector:
+        weights = np.array([idf[word] for word in self.words]) if idf else np.ones(len(self.words))
+        return np.asarray(weights @ self.vectors)
 
 
 def unit(vectors: Vector) -> Vector:

@@ -1,13 +1,16 @@
 """The job that fills in predictions: some configurations × some problems."""
 
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
+from pydantic_core import to_json
 
 from solvers.answering import Solution, solve, steps
 from solvers.pretrained import hub
@@ -21,6 +24,15 @@ from todai_site.runs.model_storage import pull_missing
 from todai_site.runs.models import UNFINISHED, Configuration, Job, Prediction, PredictionQuerySet, Run, State
 
 SLICE_SECONDS = 1.0
+GC_THRESHOLD = (
+    50_000  # answers are many small lists without cycles, which the default of 700 would scan again and again
+)
+UPSERT = """
+    INSERT INTO runs_prediction (configuration_id, digest, revision, seconds, device, choices, answers)
+    VALUES (%s, %s, %s, %s, %s, %s, %s)
+    ON CONFLICT (configuration_id, digest) DO UPDATE SET revision = excluded.revision, seconds = excluded.seconds,
+        device = excluded.device, choices = excluded.choices, answers = excluded.answers
+"""
 
 
 @dataclass
@@ -71,14 +83,18 @@ def solve_and_store(config: Config, problems: Sequence[Content], fresh: bool = F
 
 
 def save(predictions: Sequence[Prediction]) -> None:
+    """In plain SQL, since `bulk_create` would take a quarter of a sweep's time."""
     # In one order, so that two workers with overlapping predictions cannot deadlock.
-    once = {(prediction.configuration_id, prediction.digest): prediction for prediction in predictions}
-    Prediction.objects.bulk_create(
-        [once[key] for key in sorted(once)],
-        update_conflicts=True,
-        unique_fields=["configuration", "digest"],
-        update_fields=["revision", "seconds", "device", "choices", "answers"],
+    rows = sorted(
+        (p.configuration_id, p.digest, p.revision, p.seconds, p.device, _json(p.choices), _json(p.answers))
+        for p in predictions
     )
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(UPSERT, rows)
+
+
+def _json(value: object) -> str:
+    return to_json(value).decode()
 
 
 def _steps(job: Job) -> Iterator[tuple[Configuration, list[Content]]]:
@@ -101,6 +117,7 @@ def predict_slice(job: Job) -> None:
     job.runs.filter(state=State.QUEUED).update(state=State.RUNNING, started=timezone.now())
     if job.cursor == 0:
         forget_shared_work()
+    gc.set_threshold(GC_THRESHOLD)
     pull_missing()
     todo = list(_steps(job))
     predictions: list[Prediction] = []
