@@ -27,16 +27,17 @@ PRESETS = {
     **{name: configure(name) for name in ("random", "title-similarity", "title-svm", "w2v", "sar", "gar", "encoder")},
     # The weights come from benchmarks/fit_weights.py, on the tuning splits. They also calibrate the confidence.
     "modern": _sum_of(
-        ("title", 1.0, "seq2seq", {"model": BASE}),
-        ("title", 0.3, "likelihood", {"model": BASE}),
-        ("title", 5.0, "encoder", {}),
+        ("title", 1.04, "seq2seq", {"model": BASE}),
+        ("title", 0.25, "likelihood", {"model": BASE}),
+        ("title", 9.7, "encoder", {}),
         ("opinion reading", 0.5, "seq2seq", {"model": BASE}),
     ),
+    # Modern's weights, with that of its language model shared between two.
     "champion": _sum_of(
-        ("title", 1.0, "seq2seq", {"model": BASE}),
-        ("title", 0.3, "likelihood", {"model": BASE}),
-        ("title", 5.0, "encoder", {"model": MPNET}),
-        ("title", 1.0, "seq2seq", {"model": LARGE}),
+        ("title", 0.52, "seq2seq", {"model": BASE}),
+        ("title", 0.52, "seq2seq", {"model": LARGE}),
+        ("title", 0.25, "likelihood", {"model": BASE}),
+        ("title", 9.7, "encoder", {"model": MPNET}),
         ("opinion reading", 0.5, "seq2seq", {"model": LARGE}),
     ),
 }

@@ -37,7 +37,7 @@ def best_matches(parts: Iterable[tuple[int, str]], claim: str) -> list[Span]:
     lead = scores - scores.mean()
     shares = lead / lead.max() if lead.max() > 0 else np.ones(len(sentences))
     best = [index for index in np.argsort(-shares, kind="stable")[:SENTENCES] if shares[index] >= RUNNER_UP_SHARE]
-    return [(*sentences[index][:3], round(float(shares[index]), 2)) for index in best]
+    return [sentences[index].span(round(float(shares[index]), 2)) for index in best]
 
 
 def supporting_sentences(problem: Problem) -> Callable[[int, int], list[Span]]:

@@ -39,8 +39,7 @@ class W2v:
             closest.append([sentences[index] for index in cosines.argmax(axis=0)])
 
         def evidence(blank: int, option: int) -> list[Span]:
-            sentence = closest[blank][option]
-            return [(sentence.part, sentence.start, sentence.end, 1.0)]
+            return [closest[blank][option].span()]
 
         probabilities = [softmax(row / TEMPERATURE).round(4).tolist() for row in matrix]
         return Scores([row.round(6).tolist() for row in matrix], probabilities, evidence)

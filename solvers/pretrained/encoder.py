@@ -61,6 +61,6 @@ class Encoder:
                 notes[blank] = windows.note(most)
 
         def evidence(blank: int, option: int) -> list[Span]:
-            return [(*closest[blank][option][:3], 1.0)]
+            return [closest[blank][option].span()]
 
         return Scores(matrix, probabilities(problem, matrix, QUESTION_SCALE), evidence, notes=notes)

@@ -77,14 +77,11 @@ class Trainer:
             self.model.start_as_matcher()
         self.model.to(self.device)
         optimizer = torch.optim.Adam if recipe.optimizer == "adam" else torch.optim.SGD
-        self.optimizer = optimizer(
-            [
-                {"params": [value for name, value in self.model.named_parameters() if name != "embedding.weight"]},
-                {"params": [self.model.embedding.weight], "lr": recipe.rate * recipe.embedding_pace},
-            ],
-            lr=recipe.rate,
-            fused=True,
-        )
+        parts: list[dict[str, Any]] = [
+            {"params": [value for name, value in self.model.named_parameters() if name != "embedding.weight"]},
+            {"params": [self.model.embedding.weight], "lr": recipe.rate * recipe.embedding_pace},
+        ]
+        self.optimizer = optimizer(parts, lr=recipe.rate, fused=True)
         self.epochs: list[Epoch] = []
         self.best = copy.deepcopy(self.model.state_dict())
         self._begin_epoch()

@@ -111,7 +111,7 @@ def test_a_name_means_one_training():
 
 
 def test_staff_start_stop_resume_and_watch_a_training(staff, quiz_collection, one_batch_a_slice):
-    form = {"architecture": "gar", "recipe": "quick", "data": quiz_collection.pk, "epochs": 2, "percent": 100}
+    form = {"architecture": "gar", "recipe": "quick", "collection": quiz_collection.pk, "epochs": 2, "percent": 100}
     address = staff.post("/trainings/", form).url
     work_once("test", QUEUES)
     live = staff.get(address).text

@@ -1,14 +1,14 @@
 """Marks as the commands print them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from todai_site.examfile.grading import Marks, Totals, grade, total
 from todai_site.runs.models import Prediction, Run
 
-Marked = list[tuple[str, Marks]]  # with the problem's type
+Marked = Sequence[tuple[str, Marks]]  # with the problem's type
 
 
 def mark_run(run: Run) -> tuple[Marked, float]:
@@ -16,10 +16,10 @@ def mark_run(run: Run) -> tuple[Marked, float]:
     stored = Prediction.objects.current().filter(
         configuration=run.configuration, digest__in=run.problems().values("digest")
     )
-    rows = {digest: rest for digest, *rest in stored.values_list("digest", "choices", "seconds")}
+    choices = dict(stored.values_list("digest", "choices"))
     problems = run.problems().defer("content_data")
-    marked = [(problem.type, grade(problem.key, rows.get(problem.digest, [{}])[0])) for problem in problems]
-    return marked, sum(seconds for _, seconds in rows.values())
+    marked = [(problem.type, grade(problem.key, choices.get(problem.digest, {}))) for problem in problems]
+    return marked, sum(stored.values_list("seconds", flat=True))
 
 
 def by_type(marked: Iterable[tuple[str, Marks]]) -> dict[str, Totals]:

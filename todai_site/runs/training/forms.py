@@ -15,7 +15,7 @@ class TrainingForm(forms.Form):
 
     architecture = forms.ChoiceField(label=_("Reader"), choices=[(a, a.upper()) for a in get_args(Architecture)])
     recipe = forms.ChoiceField(label=_("Recipe"), choices=[(name, name) for name in get_args(RecipeName)])
-    data = forms.ModelChoiceField(
+    collection = forms.ModelChoiceField(
         Collection.objects.shared(),
         label=_("Train on"),
         empty_label=None,
@@ -36,7 +36,7 @@ class TrainingForm(forms.Form):
         values = self.cleaned_data
         changes: dict[str, Any] = {"epochs": values["epochs"]} if values["epochs"] else {}
         plan = Plan(
-            data=Origin(collection=values["data"].name),
+            data=Origin(collection=values["collection"].name),
             target=Origin(collection=values["target"].name) if values["target"] else None,
             share=values["percent"] / 100,
         )

@@ -52,9 +52,15 @@ def held_out_collection(collection: Collection, plan: Plan) -> Collection:
         if set(held_out.problems().values_list("digest", flat=True)) != {entry.problem.digest for entry in unseen}:
             raise SolverError(f"The test half would be stored as “{name}”, but that collection holds other problems.")
         return held_out
-    about = {exam["code"]: exam for exam in collection.exams.values("code", "title", "source", "license")}
+    rows = {exam.code: exam for exam in collection.exams.all()}
     exams = [
-        Exam(id=about[code].pop("code"), **about[code], problems=[join(e.code, e.problem, e.key) for e in group])
+        Exam(
+            id=code,
+            title=rows[code].title,
+            source=rows[code].source,
+            license=rows[code].license,
+            problems=[join(entry.code, entry.problem, entry.key) for entry in group],
+        )
         for code, group in groupby(unseen, key=lambda entry: entry.exam)
     ]
     store_exams(held_out, exams)

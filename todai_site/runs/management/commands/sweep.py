@@ -29,7 +29,8 @@ class Command(SiteCommand):
         training_arguments.add_scale(readers)
 
     def handle(self, *, name: str, collection: str, **options: Any) -> None:
-        found, failures = arguments.collection_named(collection), []
+        found = arguments.collection_named(collection)
+        failures: list[str] = []
         if name == "paper-title":
             configs = paper_title(arguments.with_whole_paths(options["values"]))
             runs = start_runs(found, configs, sweep=name, fresh=options["fresh"])
