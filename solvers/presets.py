@@ -30,7 +30,7 @@ PRESETS = {
         ("title", 1.04, "seq2seq", {"model": BASE}),
         ("title", 0.25, "likelihood", {"model": BASE}),
         ("title", 9.7, "encoder", {}),
-        ("opinion reading", 0.5, "seq2seq", {"model": BASE}),
+        ("opinion reading", 0.79, "seq2seq", {"model": BASE}),
     ),
     # Modern's weights, with that of its language model shared between two.
     "champion": _sum_of(
@@ -38,7 +38,7 @@ PRESETS = {
         ("title", 0.52, "seq2seq", {"model": LARGE}),
         ("title", 0.25, "likelihood", {"model": BASE}),
         ("title", 9.7, "encoder", {"model": MPNET}),
-        ("opinion reading", 0.5, "seq2seq", {"model": LARGE}),
+        ("opinion reading", 0.79, "seq2seq", {"model": LARGE}),
     ),
 }
 

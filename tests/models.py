@@ -4,6 +4,7 @@ import pytest
 
 from solvers.pretrained import hub
 from solvers.scores import SolverError
+from todai_site.runs.training import data
 
 
 def downloaded(model):
@@ -21,3 +22,4 @@ def own_models(tmp_path, monkeypatch, settings):
     """Models that the test trains are seen by no other."""
     monkeypatch.setenv("TODAI_DATA_DIR", str(tmp_path / "data"))
     settings.MEDIA_ROOT = tmp_path / "storage"
+    data._read.cache_clear()  # it goes by a collection's id, which comes again after a test's rollback

@@ -70,7 +70,6 @@ class Trainer:
         self.recipe, self.training, self.selection = recipe, training, selection
         self.device = best_device()
         reuse_freed_memory()
-        torch.set_flush_denormal(True)  # fading gradients would otherwise slow a CPU many times over
         torch.manual_seed(recipe.seed)
         self.model = Reader(recipe, initial_embeddings(vocabulary, recipe.vectors))
         if recipe.matching_start:
@@ -106,7 +105,9 @@ class Trainer:
         logits, _ = self.model(batch.to(self.device))
         loss = torch.nn.functional.cross_entropy(logits, keys)
         self.optimizer.zero_grad()
+        torch.set_flush_denormal(True)  # fading gradients would slow a CPU many times over
         loss.backward()
+        torch.set_flush_denormal(False)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), CLIP)
         self.optimizer.step()
         return loss.item(), int((logits.argmax(dim=1) == keys).sum())

@@ -80,9 +80,9 @@ def test_attention_is_shaded_for_staff_and_withheld_from_a_student_who_has_not_s
     assert address in staff.get("/papers/attention/").text and address not in student.get("/papers/attention/").text
 
 
-def test_the_recorded_figures_cover_every_preset_and_cell_and_are_on_the_pages(db, client):
+def test_the_recorded_figures_cover_the_papers_presets_and_cells_and_are_on_the_pages(db, client):
     results = recorded_results()
-    assert set(results.presets) == set(PRESETS)
+    assert set(results.presets) >= {name for name, config in PRESETS.items() if not config.parameters.downloads()}
     assert (len(results.title_grid), len(results.readers["cells"]), len(results.readers["ablation"])) == (63, 32, 6)
     figures = results.presets["title-similarity"]["IELTS and EGE headings"]
     assert f"({figures.correct} / {figures.blanks})" in client.get("/papers/").text

@@ -22,7 +22,8 @@ class Entering(forms.Form):
     stay = forms.BooleanField(label=_("Keep me signed in: this device is my own"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+        kwargs["label_suffix"] = ""
+        super().__init__(*args, **kwargs)
         self.order_fields([name for name in self.fields if name not in Entering.base_fields])
 
     def ask_about_history(self, request: HttpRequest) -> None:

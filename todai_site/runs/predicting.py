@@ -34,6 +34,8 @@ UPSERT = """
         device = excluded.device, choices = excluded.choices, answers = excluded.answers
 """
 
+Row = tuple[int, str, str, float, str, str, str]
+
 
 @dataclass
 class Progress:
@@ -76,19 +78,22 @@ def _stored(configuration: Configuration, digests: Iterable[str]) -> PredictionQ
 def solve_and_store(config: Config, problems: Sequence[Content], fresh: bool = False) -> list[Solution]:
     """As `solve`, but only what has no stored prediction is computed."""
     configuration = Configuration.objects.of(config)
-    save(predict(configuration, problems, fresh))
+    save(as_rows(predict(configuration, problems, fresh)))
     digests = [problem.digest for problem in problems]
     rows = {row.digest: row for row in _stored(configuration, digests)}
     return [Solution(rows[digest].answers, rows[digest].seconds, rows[digest].device) for digest in digests]
 
 
-def save(predictions: Sequence[Prediction]) -> None:
-    """In plain SQL, since `bulk_create` would take a quarter of a sweep's time."""
+def as_rows(predictions: Sequence[Prediction]) -> list[Row]:
     # In one order, so that two workers with overlapping predictions cannot deadlock.
-    rows = sorted(
+    return sorted(
         (p.configuration_id, p.digest, p.revision, p.seconds, p.device, _json(p.choices), _json(p.answers))
         for p in predictions
     )
+
+
+def save(rows: list[Row]) -> None:
+    """In plain SQL, since `bulk_create` would take a quarter of a sweep's time."""
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(UPSERT, rows)
 
@@ -142,8 +147,9 @@ def predict_slice(job: Job) -> None:
         if time.monotonic() > deadline:
             break
 
+    rows = as_rows(predictions)  # before the transaction, for which a learner's save has to wait on SQLite
     with jobs.ending_slice(job, finished=job.cursor >= len(todo)):
-        save(predictions)
+        save(rows)
         for configuration, made in progress.items():
             if run := runs.get(configuration.pk):
                 Run.objects.filter(pk=run.pk).update(
