@@ -160,7 +160,7 @@ ROBOTS = {
         Robot(
             "champion",
             _("Champion"),
-            _("Several language models that answer together. About as good as a strong reader."),
+            _("Several language models that answer together. The largest robot, and the slowest."),
             dict.fromkeys(PROBLEM_TYPES, "champion"),
             download="4.6 GB",
         ),
