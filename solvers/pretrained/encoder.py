@@ -16,7 +16,7 @@ from solvers.support import supporting_sentences
 from solvers.text import passage_sentences
 from solvers.vectors.table import unit
 
-# From cosines to logits; fitted for the preset on the tuning splits of the headings and of RACE.
+# From cosines to logits. These are not fitted; benchmarks/fit_weights.py would give the factors.
 TITLE_SCALE, QUESTION_SCALE = 15.0, 5.0
 
 
