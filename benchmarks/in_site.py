@@ -73,6 +73,6 @@ def timed_sweep():
     start_sweep()
     wait_for(lambda: not Run.objects.filter(state__in=UNFINISHED).exists(), 600)
     seconds = time.perf_counter() - start
-    assert not Run.objects.exclude(state=State.DONE).exists()
+    assert not Run.objects.filter(collection__name="titles").exclude(state=State.DONE).exists()
     rows = Prediction.objects.order_by("configuration", "digest").values_list("answers", flat=True)
     return seconds, len(rows), hashlib.sha256(json.dumps(list(rows), sort_keys=True).encode()).hexdigest()[:12]

@@ -5,7 +5,7 @@ from benchmarks import stacks  # isort: split
 from benchmarks import in_site
 from tests.operations.inside import skip_the_samples, wait_for_workers
 
-PROBLEMS = 256
+PROBLEMS = 768
 
 
 def main():
