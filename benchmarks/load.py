@@ -25,7 +25,7 @@ from tests.student import Refused, Student
 SAVES, SECONDS, BELL = 12, 60, 5
 MAX_STUDENTS = 2000
 GIVE_UP = 60  # seconds after the bell
-SWEEP_PROBLEMS = 5000
+SWEEP_PROBLEMS = 9000
 SAVE_LIMIT_MS = 300
 
 
