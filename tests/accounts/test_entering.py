@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from tests.accounts.people import PASSWORD, guest_with_history, sign_in, sign_up
+from tests.accounts.people import PASSWORD, guest_with_history, sign_in, sign_up, sit
 from todai_site.accounts.links import first_owner_path
 from todai_site.accounts.models import Invitation
-from todai_site.practice.models import Attempt
+from todai_site.practice.models import Attempt, Person
 
 pytestmark = pytest.mark.django_db
 
@@ -70,12 +70,26 @@ def test_a_guest_must_say_whose_the_history_is(collection, hana):
     assert Attempt.objects.get().person.user == hana
 
 
-def test_history_that_a_member_leaves_out_stays_with_the_browser(collection, hana):
+@pytest.mark.parametrize("way_out", ["/account/logout/", "/account/delete/"])
+def test_history_that_members_leave_out_stays_with_the_browser(collection, hana, way_out):
+    User.objects.create_user("taro", password=PASSWORD)
     guest = guest_with_history(collection)
-    sign_in(guest, "hana", keep_history="no")
+    for name in ("hana", "taro"):
+        sign_in(guest, name, keep_history="no")
     assert guest.get("/account/export/").json()["attempts"] == []
-    guest.post("/account/logout/")
+    guest.post(way_out, {"password": PASSWORD})
     assert len(guest.get("/account/export/").json()["attempts"]) == 1
+
+
+@pytest.mark.parametrize("name", ["hana", "taro"])
+def test_signing_in_over_a_members_login_takes_only_the_guests_history(collection, hana, name):
+    User.objects.create_user("taro", password=PASSWORD)
+    attempt = sit(Person.objects.create(user=hana), collection)
+    browser = guest_with_history(collection)
+    sign_in(browser, "hana", keep_history="no")
+    sign_in(browser, name, keep_history="yes")
+    assert Attempt.objects.get(pk=attempt.pk).person.user == hana
+    assert Attempt.objects.exclude(pk=attempt.pk).get().person.user.username == name
 
 
 def test_a_login_ends_with_the_browser_unless_the_device_is_ones_own(hana):

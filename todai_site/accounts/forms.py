@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from todai_site.accounts.guests import guest_with_history
 from todai_site.practice.models import Person
-from todai_site.practice.people import find_person
 
 
 class Entering(forms.Form):
@@ -27,8 +27,8 @@ class Entering(forms.Form):
         self.order_fields([name for name in self.fields if name not in Entering.base_fields])
 
     def ask_about_history(self, request: HttpRequest) -> None:
-        self.guest = find_person(request)
-        if not (self.guest and (self.guest.attempts.exists() or self.guest.unlocks.exists())):
+        self.guest = guest_with_history(request)
+        if not self.guest:
             del self.fields["keep_history"]
 
 

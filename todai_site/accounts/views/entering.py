@@ -19,15 +19,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from todai_site.accounts.forms import Entering, SignInForm, SignUpForm
+from todai_site.accounts.guests import keeping_guest
 from todai_site.accounts.models import Invitation
 from todai_site.practice.merging import merge
 from todai_site.practice.people import GUEST, ensure_person
 
 
 def _enter(request: HttpRequest, user: User, form: Entering) -> None:
-    auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
+    with keeping_guest(request):
+        auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
     request.session.set_expiry(None if form.cleaned_data["stay"] else 0)
-    if form.guest and form.cleaned_data.get("keep_history") == "yes":
+    if form.guest and form.cleaned_data["keep_history"] == "yes":
         merge(form.guest, ensure_person(request))
         del request.session[GUEST]
 
@@ -50,11 +52,8 @@ def locked_out(request: HttpRequest, response: HttpResponse | None, credentials:
 
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
-    """A guest's history that the member did not take stays with the browser, for whoever made it."""
-    guest = request.session.get(GUEST)
-    auth.logout(request)
-    if guest:
-        request.session[GUEST] = guest
+    with keeping_guest(request):
+        auth.logout(request)
     return redirect(settings.LOGOUT_REDIRECT_URL)
 
 

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from todai_site.accounts import personal_data
 from todai_site.accounts.forms import DeleteAccountForm, RankingForm
+from todai_site.accounts.guests import keeping_guest
 from todai_site.practice.people import ensure_person, find_person
 
 
@@ -44,8 +45,11 @@ def delete(request: HttpRequest) -> HttpResponse:
     form = DeleteAccountForm(request, data=request.POST or None) if member else None
     if request.method == "POST" and (form is None or form.is_valid()):
         personal_data.erase(person)
-        if not request.user.is_superuser:
-            auth.logout(request)
+        if not member:
+            request.session.flush()
+        elif not request.user.is_superuser:
+            with keeping_guest(request):
+                auth.logout(request)
         messages.success(request, _("Your data is deleted."))
         return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})
