@@ -17,6 +17,7 @@ from todai_site.leaderboard.naming import Blanks, NoSuchBlank, Target, loosely
 ALIASES = dict.fromkeys(["student", "name", "氏名", "名前"], "person")
 LEFT_EMPTY = {"", "-", "–", "—", "−", "ー"}
 NOT_ASKED = "n/a"
+LIKE_A_BLANK = re.compile(r"[\d/]|^[A-Za-zぁ-ヶ]$")  # a heading that is more likely a mistyped blank than a note
 NAME_LENGTH = 200
 MOST_EXAMS = 10_000  # to look up by id; past that, all are read
 
@@ -94,8 +95,8 @@ def _columns(sheet: Sheet, row: Row, blanks: Blanks, exam: str) -> Iterator[tupl
         try:
             yield column, blanks.find(exam, f"{problem}/{_plain(heading)}" if problem else _plain(heading))
         except NoSuchBlank:
-            if re.search(r"[\d/]", heading) or len(heading) == 1:
-                raise  # more likely a mistyped blank than a note
+            if LIKE_A_BLANK.search(_plain(heading)):
+                raise
             sheet.skipped[_("The column “%(column)s” names no blank, and was skipped.") % {"column": heading}] = None
 
 
