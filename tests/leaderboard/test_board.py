@@ -11,7 +11,9 @@ from tests.leaderboard.helpers import add_people, add_system, import_sheet, make
 from todai_site.examfile.grading import grade, total
 from todai_site.examfile.keys import BlankKey, Key
 from todai_site.leaderboard.items import Items, Marker
+from todai_site.leaderboard.views import boards
 from todai_site.practice import sitting
+from todai_site.practice.merging import merge
 from todai_site.practice.models import Answer, Person
 from todai_site.runs.launching import cancel, start_runs
 from todai_site.runs.models import Configuration, Run
@@ -79,17 +81,18 @@ def test_a_corrected_key_shows_at_the_next_load(client):
     assert [row["correct"] for row in rows_of(client, quiz).values()] == [2, 2]
 
 
-def test_new_text_makes_a_row_stale_until_the_robot_has_answered_it(client, collection):
-    finished_run(collection, "title-similarity")
-    assert rows_of(client, collection)
-    data = exam_data()
-    data["problems"][2]["options"][1] = "Banks"
-    make_collection("town", [data])
-    assert client.get("/api/leaderboard/town").json()["unranked"][0]["reason"] == "stale"
-    assert rows_of(client, collection) == {}
-    ROBOTS["vectors"].ask(list(collection.problems()))
-    work_off_jobs()
-    assert list(rows_of(client, collection)) == ["title-similarity"]
+def test_new_text_makes_a_row_stale_until_the_robot_has_answered_all_of_it(client):
+    quiz, data = make_quiz(2), quiz_data(2)
+    finished_run(quiz, "w2v")
+    assert rows_of(client, quiz)
+    for problem in data["problems"]:
+        problem["paragraphs"].append("A new ending.")
+    make_collection("quiz", [data])
+    for problem in quiz.problems():
+        assert client.get("/api/leaderboard/quiz").json()["unranked"][0]["reason"] == "stale"
+        ROBOTS["vectors"].ask([problem])
+        work_off_jobs()
+    assert list(rows_of(client, quiz)) == ["w2v"]
 
 
 def test_a_new_model_revision_makes_a_row_stale(client, collection):
@@ -169,3 +172,19 @@ def test_the_number_of_queries_does_not_grow_with_the_data(client):
         return len(captured)
 
     assert queries(2) == queries(12)
+
+
+def test_a_guest_who_signs_in_stays_one_person(client, student):
+    first, second = make_quiz(2).problems()
+    guest, member = Person.objects.create(), Person.objects.create(user=student.user)
+    sitting.submit(sitting.start(guest, [first])[0])
+    assert "1 person," in client.get("/leaderboard/quiz/").text
+    merge(guest, member)
+    sitting.submit(sitting.start(member, [second])[0])
+    assert "1 person," in client.get("/leaderboard/quiz/").text
+
+
+def test_a_board_of_one_exam_names_it_however_many_there_are(client, monkeypatch):
+    monkeypatch.setattr(boards, "MOST_EXAMS", 1)
+    exam = make_collection("both", [quiz_data(1), quiz_data(1, "other")]).exams.last()
+    assert f'<option value="{exam.pk}" selected>' in client.get(f"/leaderboard/both/?exam={exam.pk}").text

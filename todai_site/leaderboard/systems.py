@@ -63,11 +63,11 @@ def _choices(collection: Collection, problem_type: str, items: Items, stamps: di
     return kept.get((stamps, filled), update)
 
 
-def _filled_in(known: dict[int, Choices]) -> set[int]:
-    """A learner's request can supply what a row lacked, with no run."""
+def _filled_in(known: dict[int, Choices]) -> dict[int, str]:
+    """The digests that rows lacked and now have: a learner's request can supply one, with no run."""
     lacking = {pk: choices.lacks for pk, choices in known.items() if choices.lacks}
     found = Prediction.objects.current().filter(configuration__in=lacking, digest__in=set(lacking.values()))
-    return {pk for pk, digest in found.values_list("configuration", "digest") if lacking[pk] == digest}
+    return {pk: digest for pk, digest in found.values_list("configuration", "digest") if lacking[pk] == digest}
 
 
 def _read(collection: Collection, problem_type: str, items: Items, stamps: dict[int, Any]) -> dict[int, Choices]:

@@ -6,6 +6,16 @@ from todai_site.practice.models import Answer, Attempt, Person, Unlock
 from todai_site.practice.sitting import close_overdue, lock
 
 
+def _renew_answers(person: Person) -> None:
+    """Store their submitted answers as new rows, which is how the leaderboard notices a change of author."""
+    submitted = Answer.objects.filter(attempt__person=person, attempt__submitted__isnull=False)
+    answers = list(submitted.order_by("pk"))
+    submitted.delete()
+    for answer in answers:
+        answer.pk = None
+    Answer.objects.bulk_create(answers)
+
+
 @transaction.atomic
 def merge(guest: Person, into: Person) -> None:
     """Move everything and delete the guest. Where both saw a problem's key, only the earlier can be a first try."""
@@ -20,6 +30,7 @@ def merge(guest: Person, into: Person) -> None:
         seen.add((unlock.exam_id, unlock.code))
     for problem, label in into.reports.values_list("problem", "label"):
         guest.reports.filter(problem=problem, label=label).delete()
+    _renew_answers(guest)
     guest.unlocks.update(person=into)
     guest.attempts.update(person=into)
     guest.reports.update(person=into)

@@ -37,11 +37,13 @@ def board(request: HttpRequest, name: str) -> HttpResponse:
 def _page(request: HttpRequest, collection: Collection) -> HttpResponse:
     scope = scope_of(collection, request.GET)
     exams = list(collection.exams.values_list("pk", "title")[: MOST_EXAMS + 1])
+    if not 1 < len(exams) <= MOST_EXAMS:
+        exams = list(collection.exams.filter(pk=scope.exam).values_list("pk", "title")) if scope.exam else []
     context = {
         "collection": collection,
         "collections": collections(request),
         "types": contents_of(collection).types,
-        "exams": exams if 1 < len(exams) <= MOST_EXAMS else [],
+        "exams": exams,
         "scope": scope,
     }
     if board := board_of(collection, scope):
