@@ -73,10 +73,14 @@ def test_shares_appear_once_five_people_have_answered_for_the_first_time(client,
 
 def test_a_corrected_key_regrades_the_review(client, exam):
     attempt = sit(client, exam, {"47": 1}, "6A")
+    assert "Anglers" in review(client, attempt).text
     corrected = exam_data()
-    corrected["problems"][1]["questions"][0]["answer"] = 1
+    corrected["problems"][1]["questions"][0].update(answer=1, explanation="There is a toll.", evidence="Our town")
     make_collection(exams=[corrected])
-    assert review(client, attempt).context["review"].yours.correct == 1
+    page = review(client, attempt)
+    assert page.context["review"].yours.correct == 1
+    assert "There is a toll." in page.text
+    assert page.text.count('<u class="quoted">Our town</u>') == 2
 
 
 def test_a_waiting_page_changes_only_when_there_is_news(client, exam):

@@ -6,10 +6,25 @@ from django.http import QueryDict
 from django.test import Client
 
 from tests.factories import exam_data, make_collection
-from tests.practice.steps import KEY, fields, first_tries, problem, review, run_out, save, sit, start, stored, submit
+from tests.practice.steps import (
+    KEY,
+    fields,
+    first_tries,
+    problem,
+    review,
+    robot_answers,
+    run_out,
+    save,
+    sit,
+    start,
+    stored,
+    submit,
+)
+from todai_site.practice import sitting
 from todai_site.practice.models import Attempt, Person
 from todai_site.practice.sitting import close_overdue, now_ms
 from todai_site.runs.models import Job
+from todai_site.runs.robots import ROBOTS
 
 
 def test_looking_around_stores_nothing(client, exam):
@@ -55,6 +70,16 @@ def test_saving_a_choice_takes_few_queries(client, exam, django_assert_max_num_q
     with django_assert_max_num_queries(5):
         client.post(f"/attempts/{attempt.pk}/save/", data)
     assert stored(attempt) == {"32": 3}
+
+
+def test_submitting_and_the_review_take_few_queries(student, exam, django_assert_max_num_queries):
+    robot_answers(exam)
+    attempt = start(student, exam)
+    student.get(f"{attempt.get_absolute_url()}?robot=vectors")
+    with django_assert_max_num_queries(12):
+        assert student.post(f"/attempts/{attempt.pk}/save/", {"submit": 1}).json()["submitted"]
+    with django_assert_max_num_queries(8 + sum(bool(robot.download) for robot in ROBOTS.values())):
+        assert review(student, attempt).context["review"].outcome
 
 
 def test_a_late_request_does_not_undo_a_newer_choice(client, exam):
@@ -110,6 +135,13 @@ def test_second_submit_changes_nothing(client, exam):
     assert Attempt.objects.get().submitted == attempt.submitted
     assert stored(attempt) == {"32": 1}
     assert first_tries(attempt) == {"3C", "6A", "6B"}
+
+
+def test_submitting_what_another_tab_has_just_discarded_stores_nothing(client, exam):
+    attempt = start(client, exam)
+    client.post(f"/attempts/{attempt.pk}/discard/")
+    sitting.submit(attempt)
+    assert (attempt.submitted, attempt.person.unlocks.count()) == (None, 0)
 
 
 @pytest.mark.parametrize("send", [save, submit])

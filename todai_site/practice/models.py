@@ -71,9 +71,9 @@ class Attempt(models.Model):
     def timed_out(self) -> bool:
         return self.submitted is not None and self.submitted == self.deadline
 
-    def problems(self) -> list[Problem]:
+    def problems(self) -> models.QuerySet[Problem]:
         """In the versions that were asked."""
-        return list(Problem.objects.filter(pk__in=self.answers.values("problem")).order_by("position", "pk"))
+        return Problem.objects.filter(pk__in=self.answers.values("problem")).order_by("position", "pk")
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):

@@ -1,11 +1,11 @@
 """Who is behind a request."""
 
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
 from todai_site.practice import limits
-from todai_site.practice.models import Attempt, Person
+from todai_site.practice.models import Person
 
 GUEST = "guest"  # the session's key for a guest's person
 
@@ -32,8 +32,8 @@ def ensure_person(request: HttpRequest) -> Person:
     return person
 
 
-def own_attempts(request: HttpRequest) -> QuerySet[Attempt]:
+def owned_by(request: HttpRequest) -> Q:
+    """Selects the visitor's attempts or unlocks, without loading their person."""
     if request.user.is_authenticated:
-        return Attempt.objects.filter(person__user=request.user)
-    guest = request.session.get(GUEST)
-    return Attempt.objects.filter(person=guest) if guest else Attempt.objects.none()
+        return Q(person__user=request.user)
+    return Q(person__in=[request.session[GUEST]] if GUEST in request.session else [])

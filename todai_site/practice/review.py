@@ -50,7 +50,7 @@ class BlankReview:
     of: "ProblemReview"
     position: int
 
-    @property
+    @cached_property
     def key(self) -> BlankKey:
         return self.of.problem.key.blanks[self.position]
 
@@ -92,7 +92,7 @@ class BlankReview:
     def group(self) -> object:
         return None if self.right is None or self.robot_right is None else GROUPS[self.right, self.robot_right]
 
-    @property
+    @cached_property
     def people(self) -> int:
         """How many have answered, once there are enough to show shares."""
         count = self.of.tallies[self.key.label].total()

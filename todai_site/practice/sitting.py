@@ -72,8 +72,11 @@ def _close(attempt: Attempt) -> None:
     lock(attempt.person_id)
     when = min(filter(None, [timezone.now(), attempt.deadline]))
     if Attempt.objects.filter(pk=attempt.pk, person=attempt.person_id, submitted=None).update(submitted=when):
-        unseen = _unlock(attempt.person_id, attempt.problems(), when)
+        unseen = _unlock(attempt.person_id, list(attempt.problems().only("exam_id", "code")), when)
         attempt.answers.filter(problem__in=unseen).update(first_try=True)
+        attempt.submitted = when
+    else:
+        attempt.submitted = Attempt.objects.filter(pk=attempt.pk).values_list("submitted", flat=True).first()
 
 
 def close_overdue(attempts: QuerySet[Attempt] | None = None) -> None:
@@ -87,7 +90,6 @@ def submit(attempt: Attempt) -> None:
     """Submitting again changes nothing."""
     close_overdue(Attempt.objects.filter(person=attempt.person_id))  # those ended first, so their tries came first
     _close(attempt)
-    attempt.refresh_from_db(fields=["submitted"])
 
 
 @transaction.atomic

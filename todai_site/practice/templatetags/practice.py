@@ -10,7 +10,7 @@ from todai_site.exams.models import Exam, Problem
 from todai_site.practice.forms import MAX_MINUTES
 from todai_site.practice.models import Report, Unlock
 from todai_site.practice.paper import suggested_minutes
-from todai_site.practice.people import find_person
+from todai_site.practice.people import find_person, owned_by
 from todai_site.practice.progress import Progress, Try
 from todai_site.practice.spoilers import unlocked
 
@@ -43,7 +43,7 @@ def standing(request: HttpRequest, exam: Exam) -> dict[str, Any]:
 
 @register.simple_tag
 def with_problems_done(request: HttpRequest, cards: list[Card]) -> list[tuple[Card, int]]:
-    unlocks = Unlock.objects.filter(person=find_person(request), exam__in=[card.exam for card in cards])
+    unlocks = Unlock.objects.filter(owned_by(request), exam__in=[card.exam for card in cards])
     seen = set(unlocks.values_list("exam", "code"))
     return [(card, sum((card.exam.pk, problem.code) in seen for problem in card.problems)) for card in cards]
 

@@ -11,12 +11,12 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
-from todai_site.exams.models import Exam
+from todai_site.exams.models import Collection, Exam
 from todai_site.permissions import View
 from todai_site.practice import sitting
 from todai_site.practice.limits import LimitReached
 from todai_site.practice.models import Attempt
-from todai_site.practice.people import own_attempts
+from todai_site.practice.people import owned_by
 
 
 def visible_exam(request: HttpRequest, pk: int) -> Exam:
@@ -40,8 +40,9 @@ def with_own_attempt(view: Callable[[HttpRequest, Attempt], HttpResponse]) -> Vi
     @wraps(view)
     @never_cache
     def load(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-        visible = own_attempts(request).filter(exam__in=Exam.objects.visible_to(request.user))
-        if attempt := visible.select_related("exam").filter(pk=attempt_id).first():
+        collections = Collection.objects.visible_to(request.user)
+        visible = Attempt.objects.filter(owned_by(request), exam__collection__in=collections)
+        if attempt := visible.select_related("exam__collection").filter(pk=attempt_id).first():
             if attempt.overdue:
                 sitting.submit(attempt)
             return view(request, attempt)

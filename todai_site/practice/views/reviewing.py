@@ -42,7 +42,7 @@ def _compare(request: HttpRequest, exam: Exam, problems: Sequence[Problem], atte
 def review(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     if not attempt.submitted:
         return redirect(attempt)
-    return _compare(request, attempt.exam, attempt.problems(), attempt)
+    return _compare(request, attempt.exam, list(attempt.problems()), attempt)
 
 
 @require_POST

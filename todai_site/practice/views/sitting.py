@@ -12,7 +12,7 @@ from todai_site.practice.forms import ScopeForm, read_choices
 from todai_site.practice.models import Answer, Attempt
 from todai_site.practice.opponents import chosen_robot
 from todai_site.practice.paper import by_passage
-from todai_site.practice.people import ensure_person, own_attempts
+from todai_site.practice.people import ensure_person, owned_by
 from todai_site.practice.views.access import explaining_limits, visible_exam, with_own_attempt
 
 
@@ -34,7 +34,7 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
 def sit(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     if attempt.submitted:
         return redirect(attempt)
-    problems, answers = attempt.problems(), list(attempt.answers.order_by("pk"))
+    problems, answers = list(attempt.problems()), list(attempt.answers.order_by("pk"))
     chosen_robot(request).ask(problems)
     carried = read_choices(request.GET, answers)
     fields: dict[int, list[Field]] = {problem.pk: [] for problem in problems}
@@ -48,8 +48,8 @@ def sit(request: HttpRequest, attempt: Attempt) -> HttpResponse:
 
 @require_POST
 def save(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    """The script's one address: it stores choices, submits if asked to, and replies with all that is stored."""
-    attempt = own_attempts(request).filter(pk=attempt_id).first()
+    """The script's one address: it stores choices, and either submits or replies with all that is stored."""
+    attempt = Attempt.objects.filter(owned_by(request), pk=attempt_id).first()
     if attempt is None:
         return JsonResponse({}, status=404 if request.user.is_authenticated else 403)
     answers = Answer.objects.filter(attempt=attempt).only("options", "choice")
@@ -57,8 +57,10 @@ def save(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
         sitting.save(read_choices(request.POST, answers))
     if attempt.overdue or "submit" in request.POST:
         sitting.submit(attempt)
+    if attempt.submitted:
+        return JsonResponse({"submitted": True})
     choices = {answer.field_name: answer.choice for answer in answers.all()}
-    return JsonResponse({"choices": choices, "now": sitting.now_ms(), "submitted": attempt.submitted is not None})
+    return JsonResponse({"submitted": False, "choices": choices, "now": sitting.now_ms()})
 
 
 @require_POST
