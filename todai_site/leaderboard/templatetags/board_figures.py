@@ -15,8 +15,8 @@ def interval_heading() -> str:
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.1%}"
+def percent(share: float | None, digits: int = 1) -> str:
+    return f"{share:.{digits}%}" if isinstance(share, int | float) else "–"
 
 
 @register.filter

@@ -4,11 +4,6 @@ register = template.Library()
 
 
 @register.filter
-def per_cent(share: float | None, digits: int = 0) -> str:
-    return f"{share:.{digits}%}" if isinstance(share, int | float) else "–"
-
-
-@register.filter
 def of_questions(score: dict[str, int] | None) -> str:
     if not score or not score["questions"]:
         return "–"
