@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -172,6 +173,18 @@ def test_users_text_stays_text_in_the_page_its_charts_and_every_export(client):
     assert json.loads(export("json"))["rows"] == list(rows_of(client, quiz).values())
     assert r"=\<b\>猫\</b\> \| 50% \\input{x} (submitted) | 1 / 2 |" in export("md")
     assert r"\textbar{} 50\% \textbackslash{}input\{x\} (submitted) & 1 / 2 &" in export("tex")
+
+
+def test_the_latex_table_is_well_formed_whatever_the_names(client):
+    quiz = make_quiz(2, "50% {of_it")
+    add_system(quiz, "a&b #1 $2 ^~} --fast!`", [1, 2], trained_on=["R&D"])
+    comment, table = client.get(f"/results/{quiz.pk}/board.tex").text.split("\n", 1)
+    assert comment.startswith(r"% Needs \usepackage{graphicx}")
+    assert r"\textasciicircum{}\textasciitilde{}\} -{}-fast!\textasciigrave{}" in table
+    markup = re.sub(r"\\[&%$#_{}]|%\n", "", table)
+    assert not set(markup) & set("%$#_^~")
+    assert markup.count("{") == markup.count("}")
+    assert [line.count("&") for line in markup.splitlines() if line.endswith("\\\\")] == [9, 9, 9]
 
 
 def test_item_analysis_finds_a_wrong_key_and_an_idle_distractor(staff):

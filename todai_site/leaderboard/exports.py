@@ -15,14 +15,28 @@ from todai_site.leaderboard.templatetags.board_figures import between, interval_
 
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},  # after a row's \\ these would be its argument
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",  # after ! or ? it would make ¡ or ¿
 }
+# Ten columns are wider than a page, so names wrap and the table is scaled to the line.
+LATEX_TABLE = r"""%% Needs \usepackage{graphicx}. Japanese text also needs LuaLaTeX with \usepackage{luatexja}.
+\begin{table}
+\caption{%(caption)s}
+\resizebox{\linewidth}{!}{%%
+\begin{tabular}{rrp{14em}rrrrrrp{8em}}
+\hline
+%(header)s
+\hline
+%(lines)s
+\hline
+\end{tabular}}
+\end{table}
+"""
 
 
 def download(content: bytes | str, name: str, content_type: str) -> HttpResponse:
@@ -93,14 +107,14 @@ def as_markdown(name: str, board: Board, rows: list[Row]) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return " ".join(text.split()).translate(str.maketrans(LATEX))
+    escaped = " ".join(text.split()).translate(str.maketrans(LATEX))
+    return re.sub("-(?=-)", "-{}", escaped)  # two hyphens would make a dash
 
 
 def as_latex(name: str, board: Board, rows: list[Row]) -> str:
     header, *lines = (" & ".join(line) + r" \\" for line in _printed(board, rows, _latex_text))
-    caption = rf"\caption{{{_latex_text(_caption(name, board, rows))}}}"
-    table = [r"\begin{tabular}{rrlrrrrrrl}", r"\hline", header, r"\hline", *lines, r"\hline", r"\end{tabular}"]
-    return "\n".join([r"\begin{table}", r"\centering", caption, *table, r"\end{table}", ""])
+    caption = _latex_text(_caption(name, board, rows))
+    return LATEX_TABLE % {"caption": caption, "header": header, "lines": "\n".join(lines)}
 
 
 class Format(NamedTuple):
