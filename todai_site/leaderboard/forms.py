@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from solvers.presets import PRESETS
 from todai_site.examfile.files import UTF8, too_large
@@ -52,7 +53,9 @@ class SubmissionForm(CollectionForm):
     trained_on = forms.CharField(
         label=_("Trained on"), max_length=300, required=False, help_text=_("Data sets, with commas between them.")
     )
-    answers = ManyFilesField(label=_("Answers"), help_text=_("One JSON file, or one for each exam."))
+    answers = ManyFilesField(
+        label=pgettext_lazy("files to upload", "Answers"), help_text=_("One JSON file, or one for each exam.")
+    )
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from todai_site.charts import Chart
 from todai_site.leaderboard import stats
@@ -175,7 +176,8 @@ def difficulty(board: Board, row: Row, confidences: stats.Array, open_blanks: st
         }
         for is_right, name, colour, symbol in series
     ]
-    columns = [_("Item"), _("People wrong"), _("Answers"), _("Confidence"), _("Robot right")]
+    answers = pgettext("how many people answered", "Answers")
+    columns = [_("Item"), _("People wrong"), answers, _("Confidence"), _("Robot right")]
     return Chart(
         _("People’s difficulty against the robot’s confidence"),
         traces,
