@@ -103,12 +103,11 @@ class Board:
         self.marker = theirs if self.on_peoples_items else Marker(items, everything)
         self.measure = self._measure()
 
-        ranked = [(s, s.choices) for s in systems if s.choices and s.choices.options is not None]
         self.unranked = [system for system in systems if not system.choices or system.choices.options is None]
         self.rows = [
             Row(self.marker.mark(choices.options), self.marker, system, choices.options, choices.seconds or None)
-            for system, choices in ranked
-            if choices.options is not None
+            for system in systems
+            if (choices := system.choices) and choices.options is not None
         ]
         for row in self.rows:
             row.overlap = [name for name in row.trained_on if mentions(description, name)]

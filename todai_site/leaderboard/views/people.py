@@ -9,8 +9,9 @@ from todai_site.leaderboard.exports import download
 from todai_site.leaderboard.ranking import standings
 from todai_site.leaderboard.views.loading import collections
 from todai_site.permissions import staff_only
+from todai_site.practice.opponents import chosen_robot
 from todai_site.practice.people import find_person
-from todai_site.runs.robots import ROBOTS, default_robot, ready_robots
+from todai_site.runs.robots import ready_robots
 
 PAGE = 100
 KINDS: dict[str, Kind] = {"csv": "csv", "xlsx": "xlsx"}
@@ -29,8 +30,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
 @staff_only
 def class_table(request: HttpRequest, pk: int) -> HttpResponse:
     exam = get_object_or_404(Exam, pk=pk, collection__in=collections(request))
-    table, robots = ClassTable(exam), ready_robots()
-    robot = wanted if (wanted := ROBOTS.get(request.GET.get("robot", ""))) in robots and wanted else default_robot()
+    table, robot = ClassTable(exam), chosen_robot(request)
     reply = robot.ask(table.problems)
     lines, robot_line = table.lines(table.people()), table.robot_line(str(robot.name), reply.predictions)
     if kind := KINDS.get(request.GET.get("format", "")):
@@ -40,7 +40,7 @@ def class_table(request: HttpRequest, pk: int) -> HttpResponse:
         "table": table,
         "page": Paginator(lines, PAGE).get_page(request.GET.get("page")),
         "by_blank": table.by_blank(lines),
-        "robots": robots,
+        "robots": ready_robots(),
         "robot": robot,
         "robot_line": robot_line,
         "reply": reply,
