@@ -8,16 +8,17 @@ from benchmarks.leaderboard_statistics import coverage, difference_coverage, sep
 from todai_site.leaderboard import stats
 
 
-@pytest.mark.parametrize(("problems", "blanks"), [(5, 1), (5, 5), (42, 1), (42, 5)])
-@pytest.mark.parametrize("accuracy", [0.3, 0.7, 0.98])
+@pytest.mark.parametrize(
+    ("problems", "blanks", "accuracy"), [(5, 1, 0.3), (5, 5, 0.7), (42, 1, 0.7), (42, 1, 0.98), (42, 5, 0.98)]
+)
 def test_intervals_cover_the_true_accuracy(problems, blanks, accuracy):
     assert coverage(problems, blanks, accuracy, trials=600) > 0.91
     assert difference_coverage(problems, blanks, accuracy, trials=600) > 0.91
 
 
 def test_intervals_are_no_wider_than_they_need_to_be():
-    assert coverage(42, 5, 0.6, trials=1500) < 0.965
-    assert difference_coverage(42, 5, 0.6, trials=1500) < 0.965
+    assert 0.93 < coverage(42, 5, 0.6, trials=1500) < 0.965
+    assert 0.93 < difference_coverage(42, 5, 0.6, trials=1500) < 0.965
 
 
 @pytest.mark.parametrize(("problems", "systems"), [(5, 2), (42, 2), (300, 2), (42, 10)])

@@ -31,10 +31,11 @@ def test_a_key_revealed_as_a_guest_spoils_the_members_later_try(client, student,
     assert first_tries(attempt) == set()
 
 
-def test_a_classroom_behind_one_address_can_start(exam):
-    for _ in range(45):
-        start(Client(), exam, "6A")
-    assert Person.objects.guests().count() == 45
+def test_a_school_behind_one_address_can_start(client, exam):
+    network = start(client, exam).person.network
+    others = Person.objects.bulk_create(Person(network=network) for _ in range(500))
+    Attempt.objects.bulk_create(Attempt(person=person, exam=exam) for person in others)
+    assert start(Client(), exam).person.network == network
 
 
 @pytest.mark.parametrize("limit", ["DAILY_GUESTS_PER_NETWORK", "DAILY_GUEST_ATTEMPTS_PER_NETWORK"])
