@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solvers.presets import preset
-from tests.factories import exam_data, finished_run, make_collection, work_off_jobs
+from tests.factories import finished_run, make_collection, work_off_jobs
 from tests.leaderboard.helpers import add_people, add_system, import_sheet, make_quiz, quiz_data, rows_of
 from todai_site.examfile.grading import grade, total
 from todai_site.examfile.keys import BlankKey, Key
