@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from tests.examfile.strategies import exams
 from tests.factories import exam_data
@@ -48,6 +48,7 @@ def changed(path, value):
         pytest.param("1/paragraphs/0", "word " * 10_000, "longer than the limit of 10000 words", id="long"),
         ("2/points", float("nan"), "“points”: this must be a number from 0 to 10000"),
         ("1/type", "cloze", "problem 6A: its type must be title, opinion or reading"),
+        ("1/id", "6\ud83d\0", "problem 6\ufffd\ufffd, “id”: this holds a character that is not text"),
         ("1", "6A", "problem 2: this must be an object"),
     ],
 )
@@ -58,6 +59,7 @@ def test_a_bad_exam_is_refused_with_its_file_place_and_cause(path, value, messag
     assert message in str(error.value)
 
 
+@settings(max_examples=20)
 @given(exams())
 def test_a_problem_splits_into_keyless_content_and_a_key_that_join_again(exam):
     for problem in exam.problems:

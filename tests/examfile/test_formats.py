@@ -56,6 +56,15 @@ def test_a_word_file_is_read_with_its_automatic_numbers_and_tables():
     assert [(question.text, question.options) for question in reading.questions] == QUESTIONS[:2]
 
 
+def test_a_word_files_footnotes_are_reported():
+    document, skipped = docx.Document(), []
+    note = parse_xml(f'<w:footnoteReference {nsdecls("w")} w:id="1"/>')
+    document.add_paragraph(PARAGRAPHS[0]).add_run()._r.append(note)
+    document.add_paragraph("1. Where was it?\nA. On a roof\nB. In a field")
+    read(writers.saved(document), "bees.docx", skipped)
+    assert skipped == ["bees.docx: its footnotes cannot be imported"]
+
+
 def test_xml_finds_the_answer_table_beside_it(tmp_path):
     (tmp_path / "paper.xml").write_bytes(TOROBO["paper.xml"])
     assert keys(read_exams(tmp_path / "paper.xml")[0].problems[0]) == [None]

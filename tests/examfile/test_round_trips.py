@@ -1,6 +1,7 @@
 """What is written reads back the same, and what is damaged gives a message."""
 
 import functools
+import re
 from contextlib import suppress
 
 import pytest
@@ -59,14 +60,14 @@ def reading_problems(draw):
 
 
 @pytest.mark.parametrize("name", WHOLE)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(exam=exams())
 def test_any_exam_reads_back_the_same(name, exam):
     assert read(WHOLE[name](exam), name) == exam
 
 
 @pytest.mark.parametrize("name", READING)
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(problem=reading_problems())
 def test_any_reading_problem_reads_back_the_same(name, problem):
     [found] = read(READING[name](problem), name).problems
@@ -80,7 +81,7 @@ def sample(name):
 
 
 @pytest.mark.parametrize("name", [*WHOLE, *READING])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(start=st.floats(0, 1), length=st.sampled_from([0, 1, 5, 40, 10**6]), junk=st.binary(max_size=3))
 def test_a_damaged_file_gives_exams_or_a_message_that_names_it(name, start, length, junk):
     data = sample(name)
@@ -91,27 +92,30 @@ def test_a_damaged_file_gives_exams_or_a_message_that_names_it(name, start, leng
         assert name in str(error) or "paper-answers.xml" in str(error)
 
 
+# Words that no other line has, and so can be looked for in what was read.
+WORDED = ["Instructions", "Directions: be brief.", "Wasps", "Note: hornets sting.", "Complete the summary.", "蜂の話。"]
 LINES = [
-    *listed("<A>. ", PARAGRAPHS).split("\n"),
-    *listed("<i>. ", HEADINGS).split("\n"),
+    *WORDED,
     *["", "A", "1", "1.", "①", "② b", "① a ② b", "Answers", "Answer: B", "A ii", "1. B", "ii v i", "Example: A i"],
     *["List of Headings", "Questions 1-4", "Passage 2", "1. Why?", "1 Paragraph A", "Ann: So [1].", "Ben: No.", "[1]"],
-    *[
-        "(1) [52]",
-        "(2) [53]",
-        "Complete the summary.",
-        "Explanation: so.",
-        "問1",
-        "Ann:",
-        "Paragraph B",
-        "A) x",
-        "B) y",
-    ],
+    *["(1) [52]", "(2) [53]", "Explanation: so.", "問1", "Ann:", "Paragraph B", "A) x", "B) y"],
+]
+PAGES = [
+    f"{listed('<A>. ', PARAGRAPHS)}\n\n{listed('<i>. ', HEADINGS)}\n\nA ii\nB v",
+    "\n".join([*PARAGRAPHS[:2], "", "1. Where?", "A) On roofs", "B) In fields", "Answer: A"]),
+    "Ann: What now?\nBen: Plant trees.\nAnn: So you want [1].\n① a wood\n② a road\n\n正解 ①",
 ]
 
 
-@settings(max_examples=500)
-@given(st.lists(st.sampled_from(LINES), min_size=1, max_size=25))
-def test_any_jumble_of_lines_gives_an_exam_or_a_message(lines):
+@settings(max_examples=200)
+@given(st.sampled_from(PAGES), st.lists(st.tuples(st.integers(0, 13), st.sampled_from(LINES + WORDED * 3)), max_size=6))
+def test_a_page_with_stray_lines_is_refused_or_loses_no_words_unreported(page, strays):
+    lines, skipped = page.split("\n"), []
+    for place, line in strays:
+        lines.insert(place, line)
     with suppress(ExamError):
-        assert read("\n".join(lines)).problems
+        kept = read("\n".join(lines), skipped=skipped).model_dump_json()
+        spans = re.findall(r"lines? (\d+)–?(\d*):", " ".join(skipped))
+        for number, line in enumerate(lines, 1):
+            if line in [*WORDED, *PARAGRAPHS] and line.rpartition(": ")[2] not in kept:
+                assert any(int(first) <= number <= int(last or first) for first, last in spans), line

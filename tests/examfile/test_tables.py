@@ -72,6 +72,7 @@ def test_an_answer_is_a_number_a_letter_or_the_options_text(answer):
         (f'{SHORT}question,"How?,2,Dry,Wet', "row 3: a quotation mark is not closed"),
         (f"{SHORT}qestion,How?,2,Dry,Wet", "row 3: “kind” is “qestion”"),
         (f"{SHORT}paragraph,More.,,Dry", "row 3: a row of the kind “paragraph” leaves “option_1” empty"),
+        ("kind,text,evidence\nparagraph,It rained.,rained\nquestion,How?", "row 2: this paragraph has"),
         (SHORT, "row 2: problem 1 has rows of the kinds paragraph"),
         (SHORT.replace("answer", "anwser") + "question,How?,2,Dry,Wet", "there is no column “anwser”"),
         (SHORT.replace("answer", "Text"), "two columns are named “text”"),
@@ -107,3 +108,34 @@ def test_written_text_is_never_a_formula_and_numbers_stay_numbers():
     assert write_table(["名前"], [["=1+1"], [-2]]) == "\ufeff名前\r\n'=1+1\r\n-2\r\n".encode()
     sheet = openpyxl.load_workbook(io.BytesIO(write_table(["名前"], [["=1+1"], [-2]], "xlsx"))).active
     assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [("名前", "s"), ("=1+1", "s"), (-2, "n")]
+
+
+def test_an_answers_text_is_told_from_an_option_that_differs_only_in_a_sign():
+    assert keys(read(f"{SHORT}question,How cold?,-10°C,10°C,-10°C", "exam.csv").problems[0]) == [2]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, text in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in csv.reader(io.StringIO(text)):
+            sheet.append(row)
+    return writers.saved(book)
+
+
+def test_sheets_that_name_no_problem_hold_one_each():
+    sheet = f"{SHORT}question,How?,2,Dry,Wet"
+    exam = read(workbook(Rain=sheet, Snow=sheet.replace("rained", "snowed")), "exam.xlsx")
+    assert [(each.id, each.paragraphs) for each in exam.problems] == [("1", ["It rained."]), ("2", ["It snowed."])]
+
+
+def test_a_sheet_without_the_header_is_reported():
+    sheet, skipped = f"{SHORT}question,How?,2,Dry,Wet", []
+    read(workbook(Rain=sheet, Snow=sheet.replace("kind", "knid")), "exam.xlsx", skipped)
+    assert skipped == ["exam.xlsx, sheet Snow: no row names the columns kind, text (missing: kind)"]
+
+
+@pytest.mark.parametrize(("name", "save"), [("x.xlsx", as_xlsx), ("x.csv", lambda rows: as_csv(rows).encode())])
+def test_a_table_that_is_too_wide_is_refused_and_not_cut(name, save):
+    with pytest.raises(ExamError, match="limit of 200 columns"):
+        read_table(save([["a", *range(200)], ["Ann", *range(200)]]), name, ["a"])

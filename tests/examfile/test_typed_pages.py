@@ -395,3 +395,46 @@ def test_a_list_or_advice_within_a_passage_stays_in_it():
     lines = [*PARAGRAPHS[:2], *inset[:3], f"{PARAGRAPHS[2]} Patience is the\n{inset[3]}"]
     [problem] = read("\n\n".join([*lines, FIRST])).problems
     assert problem.paragraphs == [line.replace("\n", " ") for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("page", "left_out"),
+    [
+        (f"{PLAIN}\n\nInstructions\n\n{FIRST}", "Instructions"),
+        (f"{PLAIN}\n\nInstructions\n\n{PLAIN}\n\n{FIRST}", "Instructions"),
+        (f"{PLAIN}\n\nFind the text of the local rules before you start.\n\n{FIRST}", "Find the text"),
+        (f"次の文章は、ある町の養蜂について書かれたものである。\n\n{PLAIN}\n\n{FIRST}", "次の文章"),
+        (f"Bees\n\n{PLAIN}\n\n{FIRST}\nWasps\n\n{PLAIN}\n\n{SECOND}", "Wasps"),
+        (f"Passage 1: Bees\n\n{PLAIN}\n\n{FIRST}", "Bees"),
+        (f"{PLAIN}\n\n![](./hive.png)\n\n{FIRST}", "pictures"),
+        (f"{TITLE_PAGE}Answers: A ii, B v, C i, D iv (accept iii too)", "accept iii too"),
+        (
+            TALK.format("[1]") + f"\n1. What does Ben hate in blank [1]?\n{listed('<A>. ', WISHES)}",
+            "What does Ben hate",
+        ),
+    ],
+    ids=lambda value: value if len(value) < 20 else "page",
+)
+def test_what_is_left_out_of_a_page_is_reported(page, left_out):
+    skipped = []
+    read(page, skipped=skipped)
+    [line] = skipped
+    assert left_out in line
+
+
+def test_the_bare_name_of_a_task_needs_no_report():
+    skipped = []
+    read(f"Passage 1\nQuestions 1-4\n{TITLE_PAGE}Questions\n{FIRST.replace('1.', '5.')}", skipped=skipped)
+    assert skipped == []
+
+
+def test_a_remark_and_explanations_in_both_languages_are_all_kept():
+    page = f"{PLAIN}\n\n{FIRST}Answer: A (line 3)\nExplanation: It stood there.\n解説：駅の上にありました。"
+    [question] = read(page).problems[0].questions
+    assert (question.explanation, question.explanation_ja) == ("line 3\nIt stood there.", "駅の上にありました。")
+
+
+def test_a_title_or_sentence_that_starts_as_a_key_does_is_kept():
+    paragraphs = [*PARAGRAPHS[:2], "The key to success is patience.", *PARAGRAPHS[2:]]
+    exam = read("\n\n".join(["Solutions for City Bees", *paragraphs, FIRST]))
+    assert (exam.title, exam.problems[0].paragraphs) == ("Solutions for City Bees", paragraphs)

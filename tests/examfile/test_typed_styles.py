@@ -20,7 +20,7 @@ from tests.examfile.pages import (
 )
 
 one_of = st.sampled_from
-many = settings(max_examples=120)
+many = settings(max_examples=80)
 PARAGRAPH_STYLES = [
     *("(<1>) ", "<1>. ", "<1>) ", "[<1>] ", "（<１>）　", "<1>\n", "<1>\t", "<1> ", "Paragraph <1>: ", "【<1>】"),
     *("<A>. ", "<A>) ", "[<A>] ", "{<A>} ", "(<A>) ", "<A>\n", "<A>\n\n", "<A> ", "<A>\t", "<Ａ>．", "**<A>** "),

@@ -1,7 +1,6 @@
 """Reading what comes through a form: pasted text, or files."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,9 +13,10 @@ from django.utils.translation import gettext as _
 from todai_site.examfile.exam import Exam
 from todai_site.examfile.files import UTF8, File, too_large
 from todai_site.examfile.formats import TYPED, format_of
-from todai_site.examfile.limits import TYPED_CHARACTERS, UPLOADED
+from todai_site.examfile.limits import TYPED_CHARACTERS, TYPED_LINES, UPLOADED
 from todai_site.examfile.messages import ExamError, excerpt, fault
 from todai_site.examfile.reading import Reader
+from todai_site.examfile.typed.lines import split_lines
 
 PASTED = "pasted"  # the id and title that the reader gives a page without a file's name
 LINES_AROUND = 2
@@ -64,12 +64,13 @@ class Upload:
     def lines_around(self, error: ExamError) -> list[tuple[int, str]]:
         if not error.line or not self.text:
             return []
-        lines = enumerate(re.split(r"\r\n|[\n\r\v\x85\u2028\u2029]", self.text), 1)
+        lines = enumerate(split_lines(self.text), 1)
         return [(number, excerpt(line, 120)) for number, line in lines if abs(number - error.line) <= LINES_AROUND]
 
 
 def _typed_text(file: File) -> str:
     with suppress(ExamError):  # reading it will say what is wrong
         if file.path.suffix.lower() in TYPED and (text_of := getattr(format_of(file), "text_of", None)):
-            return text if len(text := text_of(file)) <= TYPED_CHARACTERS else ""
+            text: str = text_of(file)
+            return text if len(text) <= TYPED_CHARACTERS and text.count("\n") <= TYPED_LINES else ""
     return ""

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from todai_site.examfile.limits import MB, OFFICE_UNPACKED, ON_DISK, Limits
-from todai_site.examfile.messages import ExamError, fault, line_place
+from todai_site.examfile.messages import ExamError, excerpt, fault, line_place
 from todai_site.examfile.messages import gettext as _
 
 UTF8 = "utf-8-sig"
@@ -36,7 +36,7 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
         members = dict(pairs)
         if len(members) < len(pairs):
             twice = next(key for key, value in pairs if members.pop(key, pairs) is pairs)
-            raise fault(name, _("the field “%(field)s” stands twice in one object") % {"field": twice})
+            raise fault(name, _("the field “%(field)s” stands twice in one object") % {"field": excerpt(twice)})
         return members
 
     try:

@@ -1,5 +1,6 @@
 """Errors for people to read. This package has no Django, so the site lends it a translator."""
 
+import re
 from collections.abc import Callable
 
 _translate: Callable[[str], str] = str
@@ -39,5 +40,5 @@ def line_place(number: int) -> str:
 
 
 def excerpt(text: str, length: int = 50) -> str:
-    text = " ".join(text[: 4 * length].split())
+    text = re.sub(r"[\0\ud800-\udfff]", "\ufffd", " ".join(text[: 4 * length].split()))  # no page can show these
     return text if len(text) <= length else text[:length].rstrip() + "…"

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count, islice, zip_longest
@@ -34,6 +34,7 @@ class _BadQuotes(ExamError):
 @dataclass(frozen=True)
 class Row:
     file: str
+    sheet: str  # empty where there is only one
     place: str  # "row 7", as the spreadsheet counts
     cells: dict[str, str]  # by `column_name`
     headings: Mapping[str, str]  # each column's name as it was typed
@@ -62,13 +63,6 @@ class Row:
             raise self.error(_("“%(column)s” must be a number, not “%(value)s”") % values)
         return float(text.replace(",", ".")) if text else None
 
-    def integer(self, column: str) -> int | None:
-        number = self.number(column)
-        if number is not None and not number.is_integer():
-            values = {"column": column, "value": excerpt(self.text(column))}
-            raise self.error(_("“%(column)s” must be a whole number, not “%(value)s”") % values)
-        return None if number is None else int(number)
-
 
 def column_name(heading: str) -> str:
     """`Option 1`, `option_1` and `OPTION1` all give `option_1`."""
@@ -76,54 +70,71 @@ def column_name(heading: str) -> str:
 
 
 def read_table(
-    data: bytes, name: str, required: Collection[str], *, encoding: str = UTF8, aliases: Mapping[str, str] | None = None
+    data: bytes,
+    name: str,
+    required: Collection[str],
+    *,
+    encoding: str = UTF8,
+    aliases: Mapping[str, str] | None = None,
+    report: Callable[[str], None] | None = None,
 ) -> list[Row]:
-    """The filled rows under the header, which is the first row with the required columns, of every sheet with one."""
+    """The filled rows under the header, which is the first row with the required columns, of every sheet with one.
+
+    `report` gets a line for each other sheet that is not empty.
+    """
     in_workbook = name.lower().endswith((".xlsx", ".xlsm")) or data.startswith(b"PK\x03\x04")
     if in_workbook:
         sheets = read_sheets(data, name)
     else:
         text = decode(data, name, encoding)
         sheets = (("", _csv_rows(text, name, delimiter)) for delimiter in ",;\t|")
-    header = _Header(set(required), aliases or {})
     rows: list[Row] = []
+    tried: list[tuple[str, _Header]] = []
     for sheet, lines in sheets:
-        numbered = enumerate(lines, 1)
-        if columns := header.find(numbered):
-            rows += _rows(name, sheet, columns, numbered, header)
+        numbered, header = enumerate(lines, 1), _Header(required, aliases or {})
+        tried.append((sheet, header))
+        if header.find(numbered):
+            rows += _rows(name, sheet, header, numbered)
             if not in_workbook:
-                break
-    if header.lacking:
-        cause = _("no row names the columns %(required)s (missing: %(lacking)s)")
-        values = {"required": ", ".join(required), "lacking": ", ".join(c for c in required if c in header.lacking)}
-        raise (ExamError if len(header.lacking) == 1 else NotAnExam)(placed(name, cause % values))
+                return rows
+    nearest = min((header for _sheet, header in tried), key=lambda h: len(h.lacking), default=_Header(required, {}))
+    if nearest.lacking:
+        raise (ExamError if len(nearest.lacking) == 1 else NotAnExam)(placed(name, nearest.complaint()))
+    for sheet, header in tried:
+        if report and header.lacking and any(header.typed):
+            report(placed(name, sheet, header.complaint()))
     return rows
 
 
 class _Header:
-    def __init__(self, required: set[str], aliases: Mapping[str, str]) -> None:
+    """The row that comes nearest to naming the required columns."""
+
+    def __init__(self, required: Collection[str], aliases: Mapping[str, str]) -> None:
         self.required, self.aliases = required, aliases
         self.typed: list[str] = []
-        self.lacking = required  # in the row that came nearest
+        self.lacking = list(required)
 
     def names(self, cells: Sequence[str]) -> list[str]:
-        return [self.aliases.get(name, name) for name in map(column_name, cells)]
+        return [self.aliases.get(name, name) for name in map(column_name, cells[:TABLE_COLUMNS])]
 
-    def find(self, lines: Iterator[tuple[int, list[str]]]) -> list[str] | None:
+    def find(self, lines: Iterator[tuple[int, list[str]]]) -> bool:
         with suppress(_BadQuotes):  # as all quotes look under another delimiter than the file's own
             for _number, cells in islice(lines, HEADER_WITHIN):
-                names = self.names(cells[:TABLE_COLUMNS])
-                lacking = self.required.difference(names)
-                self.lacking = min(self.lacking, lacking, key=len)
+                names = self.names(cells)
+                lacking = [column for column in self.required if column not in names]
+                if len(lacking) < len(self.lacking) or not any(self.typed):
+                    self.typed, self.lacking = cells, lacking
                 if not lacking:
-                    self.typed = cells
-                    return names
-        return None
+                    return True
+        return False
+
+    def complaint(self) -> str:
+        values = {"required": ", ".join(self.required), "lacking": ", ".join(self.lacking)}
+        return _("no row names the columns %(required)s (missing: %(lacking)s)") % values
 
 
-def _rows(
-    name: str, sheet: str, columns: list[str], lines: Iterator[tuple[int, list[str]]], header: _Header
-) -> Iterator[Row]:
+def _rows(name: str, sheet: str, header: _Header, lines: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+    columns = header.names(header.typed)
     if twice := next((column for column in columns if column and columns.count(column) > 1), None):
         raise fault(name, sheet, _("two columns are named “%(column)s”") % {"column": twice})
     headings = {column: typed for column, typed in zip(columns, header.typed, strict=False) if column}
@@ -131,6 +142,9 @@ def _rows(
     for number, cells in lines:
         if number > (TABLE_ROWS if any(cells) else LAST_ROW):
             raise fault(name, _("the table has more than the limit of %(limit)s rows") % {"limit": TABLE_ROWS})
+        if any(cells[TABLE_COLUMNS:]):
+            cause = _("the table has more than the limit of %(limit)s columns") % {"limit": TABLE_COLUMNS}
+            raise fault(name, sheet, cause)
         if not any(cells):
             continue
         if header.names(cells[first : first + 1]) == [columns[first]] and header.names(cells) == columns:
@@ -140,7 +154,7 @@ def _rows(
         if extra := next((cell for column, cell in named if cell and not column), None):
             cause = _("“%(value)s” stands under no column name. In a CSV file, put quotes round text with a comma")
             raise fault(name, place, cause % {"value": excerpt(extra)})
-        yield Row(name, place, {column: cell for column, cell in named if column}, headings)
+        yield Row(name, sheet, place, {column: cell for column, cell in named if column}, headings)
 
 
 def _csv_rows(text: str, name: str, delimiter: str) -> Iterator[list[str]]:

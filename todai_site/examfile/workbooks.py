@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from todai_site.examfile.files import damaged, open_office_file
@@ -35,7 +36,8 @@ def _rows(sheet: Any, name: str) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs state them wrongly
     try:
         for row in sheet.iter_rows():
-            yield [_shown(cell) for cell in row[:TABLE_COLUMNS]]
+            beyond = (cell for cell in row[TABLE_COLUMNS:] if cell.value is not None)  # one shows that it is too wide
+            yield [_shown(cell) for cell in (*row[:TABLE_COLUMNS], *islice(beyond, 1))]
     except Exception:
         raise damaged(name) from None
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from todai_site.examfile.exam import NOTES, Exam, ExamProblem, OpinionProblem, ReadingQuestion, TitleBlank, TitleProblem
@@ -41,7 +42,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, report: Report) -> Iterator[dict[str, Any]]:
-    rows = read_table(file.data, file.name, ("kind", "text"), encoding=file.encoding, aliases=ALIASES)
+    rows = read_table(file.data, file.name, ("kind", "text"), encoding=file.encoding, aliases=ALIASES, report=report)
     for column in dict.fromkeys(column for row in rows for column, cell in row.cells.items() if cell):
         if column not in COLUMNS and not re.fullmatch(r"option_\d+", column):
             if difflib.get_close_matches(column, [*COLUMNS, "option_1"], cutoff=0.8):
@@ -80,15 +81,16 @@ Rows = dict[str, list[Row]]  # by kind
 class _Exam:
     fields: dict[str, str] = field(default_factory=dict)
     problems: dict[str, Rows] = field(default_factory=dict)
-    current: str = "1"  # an empty or merged cell carries the problem above it on
+    current: dict[str, str] = field(default_factory=dict)  # by sheet: an empty or merged cell carries a problem on
 
     def add(self, kind: str, row: Row) -> None:
         if kind == "exam" or kind in EXAM_FIELDS:
             if self.fields.setdefault("id" if kind == "exam" else kind, row.text("text")) != row.text("text"):
                 raise row.error(_("the exam already has a “%(kind)s” row") % {"kind": kind})
         else:
-            self.current = row.text("problem") or self.current
-            self.problems.setdefault(self.current, {}).setdefault(kind, []).append(row)
+            unused = (name for name in map(str, count(1)) if name not in self.problems)
+            self.current[row.sheet] = row.text("problem") or self.current.get(row.sheet) or next(unused)
+            self.problems.setdefault(self.current[row.sheet], {}).setdefault(kind, []).append(row)
 
 
 def _problem(name: str, rows: Rows) -> Located:
@@ -103,8 +105,8 @@ def _problem(name: str, rows: Rows) -> Located:
         if worded := next((row for row in rows["question"] if row.text("text")), None):
             raise worded.error(_("a question on turns has no text: its [label] stands in a turn"))
     elif rows.keys() == {"paragraph", "question"}:
-        if keyed := next((row for row in rows["paragraph"] if row.text("answer") or row.text("given_title")), None):
-            raise keyed.error(_("this paragraph has a heading, but its problem has no rows of the kind “heading”"))
+        if keyed := next((row for row in rows["paragraph"] if _is_keyed(row) or row.text("given_title")), None):
+            raise keyed.error(_("this paragraph has a heading or a note, but its problem has no “heading” rows"))
         problem["type"] = "reading"
         problem["paragraphs"] = list(map(_text, rows["paragraph"]))
         problem["questions"] = [_question(row, number) for number, row in enumerate(rows["question"], 1)]
@@ -125,6 +127,10 @@ def _text(row: Row) -> str:
     return row.text("text")
 
 
+def _is_keyed(row: Row) -> bool:
+    return any(map(row.text, ("answer", *NOTES)))
+
+
 def _title_fields(paragraphs: list[Row], headings: list[Row]) -> dict[str, Any]:
     options, names = list(map(_text, headings)), [row.text("label") for row in headings]
     fields: dict[str, Any] = {"type": "title", "options": options, "given": [], "blanks": []}
@@ -132,7 +138,7 @@ def _title_fields(paragraphs: list[Row], headings: list[Row]) -> dict[str, Any]:
     for number, row in enumerate(paragraphs, 1):
         if row.text("given_title"):
             fields["given"].append({"paragraph": number, "title": row.text("given_title")})
-        if row.text("answer") or (row.text("label") and not row.text("given_title")):
+        if _is_keyed(row) or (row.text("label") and not row.text("given_title")):
             fields["blanks"].append(_blank(row, number, options, names))
             fields["blanks"][-1]["paragraph"] = number
     for row in headings:

@@ -1,15 +1,15 @@
 """A Word file, read as the text that it shows: with Word's automatic numbers, and a table's rows as lines."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import docx
 from docx.oxml.ns import qn
-from docx.table import Table
-from docx.text.paragraph import Paragraph
 
 from todai_site.examfile.files import File, damaged, open_office_file
 from todai_site.examfile.formats import Report
+from todai_site.examfile.limits import TYPED_LINES
 from todai_site.examfile.messages import gettext as _
 from todai_site.examfile.messages import placed
 from todai_site.examfile.typed.markers import KANA, ROMAN
@@ -35,41 +35,48 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, report: Report) -> Iterator[dict[str, Any]]:
-    text, has_pictures = _open(file)
+    text, body = _open(file)
     yield read_page(text, file, report)
-    if has_pictures:
-        report(placed(file.name, _("its pictures cannot be imported")))
+    left_out = {
+        ".//w:drawing[not(.//w:p)] | .//pic:pic | .//w:object": _("its pictures cannot be imported"),
+        ".//w:footnoteReference | .//w:endnoteReference": _("its footnotes cannot be imported"),
+        ".//m:oMath": _("its equations cannot be imported"),
+    }
+    for path, cause in left_out.items():
+        if body.xpath(path):
+            report(placed(file.name, cause))
 
 
 def text_of(file: File) -> str:
     return _open(file)[0]
 
 
-def _open(file: File) -> tuple[str, bool]:
+def _open(file: File) -> tuple[str, Any]:
     stream = open_office_file(file.data, file.name)
     try:
         document = docx.Document(stream)
-        text = "\n".join(_lines(document.element.body, document, _Numbering(document)))
+        styles = {style.styleId: style for style in document.styles.element.style_lst}
+        lines = _lines(document.element.body, styles, _Numbering(document))
+        text = "\n".join(islice(lines, TYPED_LINES + 2))  # enough for the limit to refuse it
     except Exception:  # python-docx has no error type of its own for a damaged file
         raise damaged(file.name) from None
-    return text, bool(document.element.xpath("//pic:pic"))
+    return text, document.element.body
 
 
-def _lines(parent: Any, document: Any, numbering: "_Numbering") -> Iterator[str]:
+def _lines(parent: Any, styles: dict[str, Any], numbering: "_Numbering") -> Iterator[str]:
     for element in parent:
         if element.tag == qn("w:p"):
-            paragraph = Paragraph(element, document)
-            if text := _text(element).strip():
-                is_title = (paragraph.style.name or "").startswith(("Title", "Heading")) if paragraph.style else False
-                yield f"{'# ' * is_title}{numbering.next_for(paragraph)}{text}"
-            else:
-                yield numbering.next_for(paragraph).strip()
+            style = styles.get(element.style)
+            marker = numbering.next_for([element] if style is None else [element, style])
+            is_title = style is not None and (style.name_val or "").lower().startswith(("title", "heading"))
+            text = _text(element).strip()
+            yield f"{'# ' * is_title}{marker}{text}" if text else marker.strip()
         elif element.tag == qn("w:tbl"):
-            for row in Table(element, document)._tbl.tr_lst:
-                cells = ["\n".join(_lines(cell, document, numbering)).strip() for cell in row.tc_lst]
+            for row in element.tr_lst:
+                cells = ["\n".join(_lines(cell, styles, numbering)).strip() for cell in row.tc_lst]
                 yield ("\n" if any("\n" in cell for cell in cells) else "\t").join(filter(None, cells))
         elif element.tag in (qn("w:sdt"), qn("w:sdtContent")):
-            yield from _lines(element, document, numbering)
+            yield from _lines(element, styles, numbering)
 
 
 def _text(paragraph: Any) -> str:
@@ -97,8 +104,8 @@ class _Numbering:
         self.counts: dict[int, dict[int, int]] = {}  # by abstract list and level
         self.started: set[tuple[int, int]] = set()
 
-    def next_for(self, paragraph: Paragraph) -> str:
-        owners = [paragraph._p, *([paragraph.style.element] if paragraph.style else [])]
+    def next_for(self, owners: list[Any]) -> str:
+        """Takes a paragraph and its style, since either may name the list."""
         ids = [int(value) for owner in owners for value in owner.xpath("w:pPr/w:numPr/w:numId/@w:val")]
         levels = [int(value) for owner in owners for value in owner.xpath("w:pPr/w:numPr/w:ilvl/@w:val")]
         if not ids or self.definitions is None:

@@ -1,6 +1,7 @@
 """Giving each answer of the key to its blank."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from todai_site.examfile.messages import excerpt
 from todai_site.examfile.messages import gettext as _
@@ -99,7 +100,7 @@ def _turned_round(entry: Entry, blanks: list[Blank]) -> Entry:
     for blank in blanks:
         named = blank.options.named
         if blank.paragraph == plain(entry.value) and named(label) and not named(entry.value):
-            return Entry(entry.line, entry.value, label, "paragraph")
+            return replace(entry, label=entry.value, value=label, word="paragraph")
     return entry
 
 
@@ -153,9 +154,10 @@ def _answer(blank: Blank, entry: Entry) -> None:
     if blank.fields.setdefault("answer", answer) != answer or quoted not in (None, answer) or (also and not quoted):
         raise Unclear(entry.line, _("the key gives two different answers for %(label)s") % values)
     blank.key_line = entry.line
-    if remark and not quoted:
-        remark = remark[1:-1] if remark.startswith("(") and remark.endswith(")") else remark
-        blank.fields["explanation_ja" if cues.is_foreign(remark) else "explanation"] = remark
+    remark = remark[1:-1] if remark.startswith("(") and remark.endswith(")") else remark
+    for note in filter(None, ["" if quoted else remark, *entry.explanations]):
+        name = "explanation_ja" if cues.is_foreign(note) else "explanation"
+        blank.fields[name] = f"{blank.fields.get(name, '')}\n{note}".strip()
 
 
 def _check_headings_differ(problems: list[Problem]) -> None:

@@ -41,6 +41,8 @@ class Options:
         return next((at for kind, at in positions(value).items() if _FAMILIES.get(kind, kind) == family), None)
 
     def quoted(self, text: str) -> int | None:
+        if text in self.texts:  # options may differ in a sign alone
+            return self.texts.index(text) + 1
         wanted = _comparable(text)
         return next((number for number, each in enumerate(self.texts, 1) if _comparable(each) == wanted), None)
 

@@ -25,10 +25,9 @@ _LABELS = (
     r"(?:passage|text|article|reading|questions?|options|choices|instructions?|directions?|paragraphs?|discussion|"
     r"dialog(?:ue)?|conversation|choice|本文|英文|問題|設問|問い?|選択肢|会話文?)"
 )
-LABEL = _any(
-    rf"[(\[<]?{_LABELS}\s*[)\]>:]?$",
-    r"(?:paragraphs?|段落|no\.?)\s+(?:contents?|headings?|titles?|topics?|内容|見出し)$",
-)
+_TABLE_HEAD = r"(?:paragraphs?|段落|no\.?)\s+(?:contents?|headings?|titles?|topics?|内容|見出し)$"
+LABEL = _any(rf"[(\[<]?{_LABELS}\s*[)\]>:]?$", _TABLE_HEAD)
+_TASK_LABEL = _any(r"[(\[<]?(?:questions?|options|choices|問題|設問|選択肢)\s*[)\]>]?$", _TABLE_HEAD)
 QUESTION_LABEL = _any(r"q(?:uestion)?\s*:\s*")
 TITLE_LABEL = _any(r"(?:title|(?:reading\s+)?passage(?:\s*\d+)?|text|題名|タイトル)\s*[:\-–—]\s*")
 HEADINGS_LABEL = _any(
@@ -81,7 +80,8 @@ OTHER_TASK = _any(
     r"\bno more than\b|\bone word\b|\bcorrect ending\b|\bwords? from the\b|\bclassify\b|\btranslate\b|\bsummari[sz]e\b",
     r"\bown words\b|\bin japanese\b|\b(?:paragraph|section)s?\s+(?:contains?|mentions?)\s+the\s+following",
     r"\bmatch\b",
-    r"和訳|英訳|訳し|訳せ|日本語[でに]|要約し|要約せ|並べ[か替]え|抜き出|説明し|説明せ|[○〇].{0,30}×|\bT\b.{0,30}F",
+    r"和訳|英訳|訳し|訳せ|日本語[でに]|要約し|要約せ|並べ[か替]え|抜き出|説明し|説明せ|[○〇].{0,30}×",
+    r"(?-i:(?<![A-Za-z])T(?![A-Za-z]).{0,30}F)",
 )
 NOTE = _any(
     r"(?:vocabulary|glossary|notes|new words)(?:$|\s+[\w ]{1,30}[:=–—-])",
@@ -107,6 +107,13 @@ def is_signpost(text: str) -> bool:
     marks = (RANGE, PART, LABEL, HEADINGS_LABEL)
     about_exam = INSTRUCTION.match(text) and re.search(r"(?i)\b(?:passage|questions|headings?|answer sheet)\b", text)
     return any(cue.match(text) for cue in marks) or is_foreign(text) or text.isdecimal() or bool(about_exam)
+
+
+def only_names_task(text: str) -> bool:
+    """`Questions 1-4` or `List of Headings`: like a marker, it says nothing that the problem does not."""
+    text = text.rstrip(":. ")
+    bare_part = PART.fullmatch(text) and not re.search(r"[.:(\-–—]", text)
+    return bool(bare_part or RANGE.fullmatch(text) or HEADINGS_LABEL.match(text) or _TASK_LABEL.match(text))
 
 
 def is_instruction(text: str) -> bool:

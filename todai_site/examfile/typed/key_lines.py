@@ -13,8 +13,10 @@ from todai_site.examfile.typed.key_syntax import (
     LONGEST,
     REMARKED,
     SLOT,
+    SURE_HEADER,
     alike,
     as_slot,
+    aside_in,
     could_be_option,
     counts_up,
     names_in,
@@ -35,7 +37,8 @@ class Entry:
     label: str | None
     value: str  # an option's name, or any text
     word: Word = ""
-    remark: str = ""
+    remark: str = ""  # on the same line
+    explanations: list[str] = field(default_factory=list)  # on lines of their own
 
 
 @dataclass
@@ -61,6 +64,7 @@ class Key:
     entries: list[Entry] = field(default_factory=list)
     series: list[Series] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
+    asides: list[Entry] = field(default_factory=list)  # remarks on a whole key, which no blank can hold
 
 
 def take_key(lines: list[Line]) -> tuple[list[Line], Key]:
@@ -89,6 +93,9 @@ class _Scanner:
         return line.text if line and len(line.text) <= LONGEST else ""
 
     def take(self, count: int = 1) -> bool:
+        for line in self.lines[self.at : self.at + count]:
+            if aside := aside_in(line.text[:LONGEST]):
+                self.key.asides.append(Entry(line.number, None, aside))
         self.taken_to = self.at = self.at + count
         return True
 
@@ -168,13 +175,17 @@ class _Scanner:
 
     def headed(self) -> bool:
         """`Answers` and what follows, or `Answer: B` under a question."""
-        line = self.lines[self.at]
+        line, before = self.lines[self.at], (self.at, self.taken_to)
         if COLUMNS.fullmatch(self.text()) and pairs_in(self.text(1)):
             self.take()
-        elif not (header := HEADER.fullmatch(self.text())) or not self.after_header(line, header):
+            self.body(headed=True)
+            return True
+        if not (header := HEADER.fullmatch(self.text())) or not self.after_header(line, header):
             return False
-        self.body(headed=True)
-        return True
+        if self.body(headed=True) or header["rest"] or SURE_HEADER.fullmatch(line.text):
+            return True
+        self.at, self.taken_to = before  # no answers follow "The key to success"
+        return False
 
     def after_header(self, line: Line, header: re.Match[str]) -> bool:
         rest = header["rest"]
@@ -292,7 +303,7 @@ class _Scanner:
         ):
             text = f"{text} {line.text}"
             self.take()
-        self.key.entries[-1].remark = tidy(text)
+        self.key.entries[-1].explanations.append(tidy(text))
 
     def add_to_series(self, line: Line, names: list[str], continuing: bool) -> None:
         if continuing:

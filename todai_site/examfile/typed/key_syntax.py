@@ -16,6 +16,7 @@ HEADER = re.compile(
     rf"[(\[<]?{_ANSWER}(?:(?i:\s+(?:and|&|with)\s+explanations?|\s+(?:to|for)\s[^:]{{1,40}}(?=:|$))|[と・]解説|一覧|\s*\([^()]{{4,30}}\)(?=:|$))?"
     r"(?:\s+(?:is|are)\b|は)?(?P<colon>\s*[)\]>:=\-–—→.]+)?\s*(?P<rest>.*)"
 )
+SURE_HEADER = re.compile(r"(?i)(?:\w+ )?answers?(?: keys?)?|.*:|[^a-z]+")  # even with nothing under it
 EXAMPLE = re.compile(rf"[(\[]?(?i:example|e\.g\.|例)[)\]:.]?\s*(?:{_ANSWER}:?\s*)?")
 EXPLANATION = re.compile(r"[(\[]?(?i:explanation|reason|rationale|解説)\s*[)\]:]\s*")
 COLUMNS = re.compile(
@@ -41,15 +42,19 @@ def _tokens(text: str) -> tuple[list[str], list[str]]:
     """The names on a line that holds nothing else, and what stands between them."""
     if len(text) > LONGEST:
         return [], []
-    bare = re.sub(r"\s*\([^()]{5,80}\)\.?$", "", text)
-    if bare != text and len((tokens := _tokens(bare))[0]) >= 3 and not _tokens(text[len(bare) :].strip(" ()."))[0]:
-        return tokens  # a whole key, and a remark on it
-    text = _FILLER.sub(" ", text).strip()
+    text = _FILLER.sub(" ", text.removesuffix(aside_in(text))).strip()
     pieces = _TOKEN.split(text)
     names, between = pieces[1::2], pieces[0::2]
     if names and all(map(positions, names)) and all(map(_SEPARATORS.fullmatch, between)):
         return names, between[1:-1]
     return [], []
+
+
+def aside_in(text: str) -> str:
+    """The `(iii is not used)` after a whole key."""
+    found = re.search(r"\([^()]{5,80}\)\.?$", text)
+    is_aside = found and len(names_in(text[: found.start()])) >= 3 and not names_in(found[0].strip(" ()."))
+    return found[0] if found and is_aside else ""
 
 
 def as_slot(text: str) -> str:

@@ -81,10 +81,14 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def split_lines(page: str) -> list[str]:
+    return re.split(r"\r\n|[\n\r\v\x85\u2028\u2029]", page)
+
+
 def clean_lines(page: str) -> list[Line]:
     lines: list[Line] = []
     after_gap = False
-    for number, raw in enumerate(re.split(r"\r\n|[\n\r\v\x85\u2028\u2029]", unicodedata.normalize("NFC", page)), 1):
+    for number, raw in enumerate(split_lines(unicodedata.normalize("NFC", page)), 1):
         raw = re.sub(r"(?<=\d)．(?=\d)", ". ", raw[:6], count=1).translate(_SAME) + raw[6:].translate(_SAME)
         text = re.sub(r"^(?:> ?)+", "", raw.strip())
         if not text or _RULE.fullmatch(text):
@@ -94,9 +98,7 @@ def clean_lines(page: str) -> list[Line]:
             continue
         text, heading = re.subn(r"^#{1,6}\s+", "", text)
         text, bullet = re.subn(r"^(?:[-*+]\s+|[•●■◆▪◦・]\s*)(?:\[ \]\s+)?", "", text)
-        text = re.sub(
-            r"^([*✓✔✅])\s*(\(?\w[.)][^*]*)$", r"\2 \1", text
-        )  # the right option's tick, out of its marker's way
+        text = re.sub(r"^([*✓✔✅])\s*(\(?\w[.)][^*]*)$", r"\2 \1", text)  # a tick, out of its marker's way
         if text.startswith("|"):
             text = "\t".join(cell.strip() for cell in text.strip("|").split("|"))
         for emphasis in _EMPHASIS:

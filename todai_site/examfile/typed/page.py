@@ -19,7 +19,7 @@ from todai_site.examfile.typed.key_syntax import names_in
 from todai_site.examfile.typed.layout import Headings, Layout, Question, lay_out
 from todai_site.examfile.typed.lines import Line, Unclear, clean_lines
 from todai_site.examfile.typed.lists import find_runs, spread_rows
-from todai_site.examfile.typed.passages import Passage, find_passages
+from todai_site.examfile.typed.passages import Passage, find_passages, title_text
 from todai_site.examfile.typed.questions import opinion_problem, reading_problem, stem_text
 from todai_site.examfile.typed.wrapping import unwrap
 
@@ -44,11 +44,13 @@ def read_page(text: str, file: File, report: Report) -> dict[str, Any]:
         error = fault(file.name, line_place(unclear.line), unclear.cause)
         error.line = unclear.line
         raise error from None
-    for place, cause in _skipped(blocks, layout, left):
+    titles = [passage.title for passage in passages if passage.title]
+    layout.skipped += titles[1:]
+    for place, cause in _skipped(blocks, layout, [*left, *key.asides]):
         report(placed(file.name, place, cause))
     for number, problem in enumerate(problems, 1):
         problem.fields["id"] = str(number)
-    title = next((passage.title for passage in passages if passage.title), file.path.stem)
+    title = title_text(titles[0]) if titles else file.path.stem
     return {"id": file.path.stem, "title": title, "problems": [problem.fields for problem in problems]}
 
 
@@ -88,8 +90,11 @@ def _problems(passage: Passage, passages: list[Passage], layout: Layout, key: Ke
     questions = [task for task in passage.tasks if isinstance(task, Question)]
     problems: list[Problem] = []
     if passage.is_discussion:
-        opinion, questions = opinion_problem(passage, questions)
+        opinion, others = opinion_problem(passage, questions)
         problems += [opinion] if opinion else []
+        # A blank in a turn has no wording of its own.
+        layout.instructions += [line for q in questions if q not in others and stem_text(q) for line in q.stem]
+        questions = others
     for cloze in [question for question in questions if not stem_text(question)]:
         layout.other_tasks += [*cloze.stem, *cloze.options.items]
         questions.remove(cloze)
@@ -141,7 +146,9 @@ def _clues(headings: Headings, passages: list[Passage], layout: Layout, key: Key
 
 def _skipped(blocks: list[Line], layout: Layout, answers: list[Entry]) -> list[tuple[str, str]]:
     """A place and a cause for each stretch of the page that is in no problem."""
-    causes = dict.fromkeys(layout.skipped, _("not part of a problem: “%(text)s”"))
+    worded = [block for block in layout.instructions if not cues.only_names_task(block.text)]
+    causes = dict.fromkeys(worded, _("taken for an instruction or a label: “%(text)s”"))
+    causes |= dict.fromkeys(layout.skipped, _("not part of a problem: “%(text)s”"))
     causes |= dict.fromkeys(layout.other_tasks, _("a kind of task that cannot be imported: “%(text)s”"))
     found: list[tuple[int, int, str]] = []
     for cause, group in groupby(blocks, causes.get):

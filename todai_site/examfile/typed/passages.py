@@ -24,7 +24,7 @@ class Paragraph:
 @dataclass(eq=False)
 class Passage:
     blocks: list[Line]
-    title: str = ""
+    title: Line | None = None
     tasks: list[Question | Headings] = field(default_factory=list)
 
     @property
@@ -69,15 +69,15 @@ def find_passages(layout: Layout) -> list[Passage]:
     strays = [passage for passage in passages if passage.words < min(40, most / 3) and not passage.labelled]
     passages = [passage for passage in passages if passage not in strays]
     if passages and titles and titles[0][0].number < passages[0].line and not passages[0].title:
-        passages[0].title = _title(titles[0].pop(0))
+        passages[0].title = titles[0].pop(0)
     if not passages:
         raise Unclear(layout.tasks[0].line, _("there is no passage for this to ask about"))
     for part in sorted({bisect(parts, task.line) for task in layout.tasks}):
         tasks = [task for task in layout.tasks if bisect(parts, task.line) == part]
         near = [passage for passage in passages if bisect(parts, passage.line) == part]
         _share(tasks, near or [p for p in passages if p.line < tasks[0].line][-1:] or passages[:1], layout)
-    unused = [passage.blocks for passage in [*strays, *passages] if not passage.tasks]
-    layout.skipped += [block for group in [*titles, *unused] for block in group]
+    unused = [[passage.title, *passage.blocks] for passage in [*strays, *passages] if not passage.tasks]
+    layout.skipped += [block for group in [*titles, *unused] for block in group if block]
     return [passage for passage in passages if passage.tasks]
 
 
@@ -149,7 +149,7 @@ def _looks_like_title(block: Line) -> tuple[bool, bool]:
     return said, not re.search(r"[>»|]|:$|\d{4}", block.text)
 
 
-def _title(block: Line) -> str:
+def title_text(block: Line) -> str:
     return tidy(cues.TITLE_LABEL.sub("", block.text, count=1) if cues.TITLE_LABEL.match(block.text) else block.text)
 
 
@@ -180,9 +180,8 @@ def _trimmed(group: list[Line], layout: Layout) -> Passage:
     while len(blocks) > 1 and (first or blocks[-1].heading) and _is_title(blocks[-1]):
         layout.skipped.append(blocks.pop())
     if titles:
-        title = max(titles, key=_looks_like_title)
-        passage.title = _title(title)
-        layout.skipped += [block for block in titles if block is not title]
+        passage.title = max(titles, key=_looks_like_title)
+        layout.skipped += [block for block in titles if block is not passage.title]
     return passage
 
 
