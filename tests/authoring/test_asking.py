@@ -47,3 +47,15 @@ def test_asking_is_limited_each_hour_even_if_the_problems_are_deleted(student, m
 def test_a_paste_past_the_limit_is_refused_unread(student):
     assert "at most 30000 characters" in student.post("/ask/", {"text": PAGE + "x" * 30_000}).text
     assert not Asking.objects.exists()
+
+
+def test_a_long_list_of_what_was_skipped_says_how_much_more_there_is(student, monkeypatch):
+    monkeypatch.setattr("todai_site.authoring.views.asking.SKIPPED_SHOWN", 1)
+    page = student.post("/ask/", {"text": f"Instructions\n\n{PAGE}\n1. Why do bees hum?\n2. Who cares?"}, follow=True)
+    assert "… and 1 more" in page.text
+
+
+def test_ones_own_problems_link_to_no_leaderboard(student):
+    student.post("/ask/", {"text": PAGE})
+    page = student.get("/exams/", {"collection": Exam.objects.get().collection.name})
+    assert page.context["cards"] and "/leaderboard/mine" not in page.text

@@ -116,7 +116,9 @@ def test_a_problem_is_added_with_as_many_rows_as_it_needs(staff, collection):
 
 
 def test_a_removed_problem_leaves_its_attempts_readable(staff, student, collection, attempt):
-    staff.post(address(collection, "6A").replace("edit", "remove"))
+    removing = address(collection, "6A").replace("edit", "remove")
+    assert "Our town has many things" in staff.get(removing).text
+    staff.post(removing)
     assert [problem.code for problem in collection.problems()] == ["3C", "6B"]
     assert "They pay taxes." in student.get(attempt.get_absolute_url()).text
 

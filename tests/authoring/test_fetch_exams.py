@@ -1,17 +1,18 @@
 """Against a stand-in for the Hugging Face hub on this machine."""
 
 import hashlib
+import io
 import json
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.management import CommandError, call_command
+from huggingface_hub import HfApi, constants
 
 from tests.examfile import writers
 from tests.factories import exam_data
-from tests.processes import MANAGE, Site
 from todai_site.examfile.exam import parse_exam
 
 RACE = writers.as_parquet(writers.race_rows(parse_exam(exam_data(), "test").problems[1]))
@@ -42,35 +43,36 @@ class Hub(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(scope="module")
-def fetch(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fetch")
+@pytest.fixture
+def hub(monkeypatch, tmp_path, db):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        cache = {"HF_HOME": str(folder / "hub"), "HF_HUB_CACHE": str(folder / "hub"), "HF_HUB_OFFLINE": "0"}
-        site = Site(folder, HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}", no_proxy="127.0.0.1", **cache)
-
-        def run(name, answer):
-            hub.asked = []
-            command = [*MANAGE, "fetch_exams", name]
-            return subprocess.run(command, env=site.env, input=answer, capture_output=True, text=True), hub.asked
-
-        yield run
+        hub.asked = []
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        api = HfApi(endpoint=f"http://127.0.0.1:{hub.server_port}")
+        for name in ("list_repo_files", "hf_hub_download"):
+            monkeypatch.setattr(f"huggingface_hub.{name}", getattr(api, name))
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # which would ask the real hub
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield hub
         hub.shutdown()
 
 
-def test_nothing_is_fetched_until_the_terms_are_accepted(fetch):
-    result, asked = fetch("race", "")
-    assert "non-commercial research only" in result.stdout
-    assert (result.returncode, asked) == (1, [])
+def test_nothing_is_fetched_until_the_terms_are_accepted(hub, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO(""))
+    with pytest.raises(CommandError, match="Nothing was fetched"):
+        call_command("fetch_exams", "race")
+    assert "non-commercial research only" in capsys.readouterr().out and not hub.asked
 
 
-def test_race_is_fetched_and_imported(fetch):
-    result, _asked = fetch("race", "yes\n")
-    assert "RACE (visible to members): 2 exams" in result.stdout, result.stderr
+def test_race_is_fetched_and_imported(hub, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("yes\n"))
+    call_command("fetch_exams", "race")
+    assert "RACE (visible to members): 2 exams" in capsys.readouterr().out
 
 
-def test_a_failed_download_says_what_to_do(fetch):
-    result, _asked = fetch("onestopqa", "y\n")
-    assert result.returncode == 1
-    assert "malmaud/onestop_qa: could not be fetched" in result.stderr and "Traceback" not in result.stderr
+def test_a_failed_download_says_what_to_do(hub):
+    with pytest.raises(CommandError, match="malmaud/onestop_qa: could not be fetched"):
+        call_command("fetch_exams", "onestopqa", "--accept-terms")
+    assert hub.asked

@@ -1,7 +1,9 @@
 import json
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 
 from tests.examfile import writers
 from tests.examfile.pages import HEADING_KEY, HEADINGS, PARAGRAPHS, keys, listed
@@ -69,8 +71,10 @@ def test_an_unclear_file_comes_back_as_text_with_its_line_named(staff):
     assert staff.post("/import/", {"text": page.context["form"]["text"].value().replace("ix", "v")}).status_code == 302
 
 
-def test_mending_a_draft_replaces_it(staff):
-    address = staff.post("/import/", {"text": PAGE}).url
+@pytest.mark.parametrize("age", [timedelta(0), timedelta(days=8)])
+def test_mending_a_draft_replaces_it(staff, age):
+    address = staff.post("/import/", {"text": PAGE}, follow=True).request["PATH_INFO"]
+    Draft.objects.update(created=F("created") - age)
     assert HEADINGS[0] in staff.get(f"{address}mend/").text
     staff.post(f"{address}mend/", {"text": PAGE.replace("Bees\n", "Wasps\n")})
     assert str(Draft.objects.get()) == "Wasps"
@@ -100,6 +104,11 @@ def test_replacing_a_stored_exam_needs_a_confirmation(staff, collection):
     assert Exam.objects.get().title == "Exam town"
     staff.post(address, {"collection": "town", "replace": "on"})
     assert (Exam.objects.get().title, Collection.objects.get().visibility) == ("Another town", "everyone")
+
+
+def test_a_draft_that_waits_for_suggestions_is_not_listed_as_an_exam(staff):
+    staff.post("/import/", {"text": PAGE}, follow=True)
+    assert Exam.objects.exists() and not staff.get("/exams/").context["cards"]
 
 
 def test_a_draft_is_its_owners_and_leaves_nothing_when_discarded(staff, owner):

@@ -11,6 +11,7 @@ def found(client, **query):
 def exams(db):
     talk = {**exam_data("talk"), "title": "100% Debate"}
     talk["problems"] = talk["problems"][:1]
+    talk["problems"][0]["turns"][0]["text"] = "Let’s open a café."
     make_collection("open", [exam_data("town"), talk])
     make_collection("closed", [exam_data("secret")], visibility="members")
 
@@ -25,6 +26,7 @@ def exams(db):
         ({"q": "trout"}, []),
         ({"q": "TROUT orchestra", "passages": "on"}, ["town"]),
         ({"q": "buses", "passages": "on"}, ["talk", "town"]),
+        ({"q": "let’s café", "passages": "on"}, ["talk"]),
         ({"q": "Anglers", "passages": "on"}, []),  # only in an explanation
         ({"collection": "closed"}, []),
         ({"type": "essay"}, []),

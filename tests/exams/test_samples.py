@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from todai_site.examfile.exam import blanks_of, options_of
 from todai_site.examfile.reading import read_exams
 from todai_site.exams.models import Collection, Exam, Problem
 from todai_site.exams.sample_exams import FOLDER, load_samples
@@ -13,10 +14,6 @@ each_exam = pytest.mark.parametrize("exam", EXAMS, ids=lambda exam: exam.id)
 each_kind = pytest.mark.parametrize("kind", ["opinion", "reading", "title"])
 
 
-def blanks(problem):
-    return problem.blanks if problem.type == "title" else problem.questions
-
-
 def passage(problem, blank):
     if problem.type == "title":
         return [problem.paragraphs[blank.paragraph - 1]]
@@ -26,7 +23,7 @@ def passage(problem, blank):
 def keys(kind):
     """The options and the key of every blank of this kind."""
     problems = [problem for exam in EXAMS for problem in exam.problems if problem.type == kind]
-    return [((p if kind == "title" else blank).options, blank.answer) for p in problems for blank in blanks(p)]
+    return [(options_of(p, blank), blank.answer) for p in problems for blank in blanks_of(p)]
 
 
 def test_there_are_twelve_exams_labelled_model_written():
@@ -37,7 +34,7 @@ def test_there_are_twelve_exams_labelled_model_written():
 @each_exam
 def test_an_exam_has_three_opinion_blanks_and_one_essay_of_six_paragraphs(exam):
     opinion, reading, title = exam.problems
-    assert [(p.type, len(blanks(p))) for p in exam.problems] == [("opinion", 3), ("reading", 5), ("title", 4)]
+    assert [(p.type, len(blanks_of(p))) for p in exam.problems] == [("opinion", 3), ("reading", 5), ("title", 4)]
     assert (opinion.id, reading.id, title.id) == ("3C", "6A", "6B")
     assert reading.paragraphs == title.paragraphs
     assert len(title.paragraphs) == 6
@@ -47,7 +44,7 @@ def test_an_exam_has_three_opinion_blanks_and_one_essay_of_six_paragraphs(exam):
 @each_exam
 def test_every_blank_has_both_explanations_and_an_exact_quotation(exam):
     for problem in exam.problems:
-        for blank in blanks(problem):
+        for blank in blanks_of(problem):
             assert blank.explanation and blank.explanation_ja and blank.evidence, blank.label
             assert not blank.explanation_ja.isascii(), blank.label
             assert any(blank.evidence in text for text in passage(problem, blank)), blank.label

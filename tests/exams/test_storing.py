@@ -37,6 +37,12 @@ def test_a_new_key_is_corrected_in_place(collection, data):
     assert collection.revision > revision
 
 
+def test_a_new_source_outdates_what_is_cached(collection, data):
+    revision = collection.revision
+    store(collection, {**data, "source": "RACE"})
+    assert collection.revision > revision
+
+
 def test_new_text_makes_a_new_version_and_the_old_text_brings_the_old_one_back(collection, data):
     before = reading(collection)
     data["problems"][1]["paragraphs"][0] = "Welcome."

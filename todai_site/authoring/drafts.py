@@ -76,19 +76,23 @@ def problems_of(draft: Draft) -> list[Shown]:
 
 
 @transaction.atomic
-def start_draft(owner: User, upload: Upload, exams: list[Exam]) -> Draft:
+def start_draft(owner: User, upload: Upload, exams: list[Exam], instead_of: Draft | None = None) -> Draft:
+    if instead_of:
+        discard(instead_of)
     expired = Draft.objects.filter(created__lt=timezone.now() - KEPT_FOR)
     for old in {*expired, *owner.drafts.all()[KEPT_EACH - 1 :]}:
         discard(old)
-    draft = Draft(owner=owner, name=upload.name, text=upload.text, skipped=upload.skipped)
-    draft.keep(exams)
-    return draft
+    return owner.drafts.create(name=upload.name, text=upload.text, skipped=upload.skipped, exams_data=_dumped(exams))
+
+
+def _dumped(exams: list[Exam]) -> list[dict[str, object]]:
+    return [exam.model_dump(exclude_none=True) for exam in exams]
 
 
 @transaction.atomic
 def discard(draft: Draft) -> None:
-    if draft.scratch:
-        delete_collection(draft.scratch)
+    if scratch := models.Collection.objects.filter(draft=draft).first():
+        delete_collection(scratch)
     draft.delete()
 
 
@@ -101,7 +105,8 @@ def fill_in(draft: Draft, posted: Mapping[str, object]) -> None:
                 blank.answer = numbers.get(str(posted[field.name]))
     if len(draft.exams) == 1 and posted.get("title"):
         draft.exams[0].title = str(posted["title"])
-    draft.keep([parse_exam(exam.model_dump(), "") for exam in draft.exams])
+    checked = [parse_exam(exam.model_dump(), "") for exam in draft.exams]
+    Draft.objects.filter(pk=draft.pk).update(exams_data=_dumped(checked))  # `save` would bring a discarded one back
 
 
 def suggest(draft: Draft, shown: Sequence[Shown], robot: Robot) -> Reply | None:

@@ -25,7 +25,8 @@ class DataSet:
             paths = [Path(hf_hub_download(self.repository, name, repo_type="dataset")) for name in names]
         except (OSError, httpx.HTTPError, ValueError) as error:
             advice = "Try again, or download its Parquet files yourself and give them to import_exams."
-            raise fault(self.repository, f"could not be fetched ({str(error).splitlines()[0]}). {advice}") from None
+            cause = str(error).partition("\n")[0] or type(error).__name__
+            raise fault(self.repository, f"could not be fetched ({cause}). {advice}") from None
         if not paths:
             raise fault(self.repository, f"it has no file like {self.files}" + (f" for {split}" if split else ""))
         return paths

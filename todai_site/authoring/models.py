@@ -36,10 +36,6 @@ class Draft(models.Model):
     def exams(self) -> list[Exam]:
         return [Exam.model_validate(data) for data in self.exams_data]
 
-    def keep(self, exams: list[Exam]) -> None:
-        self.exams_data = [exam.model_dump(exclude_none=True) for exam in exams]
-        self.save()
-
 
 class Asking(models.Model):
     """A student pasted something for the robot. Only for the rate limit, so it holds no text."""

@@ -1,5 +1,6 @@
 """Finding exams."""
 
+import json
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -39,10 +40,17 @@ class SearchForm(forms.Form):
         for word in self.cleaned_data["q"].split(maxsplit=MAX_WORDS - 1):
             found = Q(title__icontains=word) | Q(code__icontains=word)
             if self.cleaned_data["passages"]:
-                in_text = Q(content_data__paragraphs__icontains=word) | Q(content_data__turns__icontains=word)
-                found |= Q(Exists(problems.filter(in_text)))
+                found |= Q(Exists(problems.filter(_in_passage(word))))
             exams = exams.filter(found)
         return exams
+
+
+def _in_passage(word: str) -> Q:
+    """The database searches its own JSON, in which SQLite keeps “é” escaped and PostgreSQL does not."""
+    found = Q()
+    for spelling in {json.dumps(word, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}:
+        found |= Q(content_data__paragraphs__icontains=spelling) | Q(content_data__turns__icontains=spelling)
+    return found
 
 
 @dataclass(frozen=True)

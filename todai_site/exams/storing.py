@@ -33,12 +33,14 @@ def store_exams(
     With `keep_notes`, a blank that comes without explanations keeps those it has, as long as its answer stands.
     """
     lock(collection)
-    changes = Changes()
+    changes, redescribed = Changes(), False
     for start in range(0, len(exams), BATCH):
-        _Batch(changes, keep_notes).store(collection, exams[start : start + BATCH])
+        batch = exams[start : start + BATCH]
+        redescribed = redescribed or _redescribes(collection, batch)
+        _Batch(changes, keep_notes).store(collection, batch)
         if progress:
             progress(min(start + BATCH, len(exams)), len(exams))
-    if changes.added or changes.changed or changes.removed:
+    if changes.added or changes.changed or changes.removed or redescribed:
         collection.touch()
     return changes
 
@@ -46,6 +48,12 @@ def store_exams(
 def lock(collection: Collection) -> None:
     """Until the transaction ends, nobody else changes its exams."""
     list(Collection.objects.filter(pk=collection.pk).select_for_update(no_key=True).values_list("pk"))
+
+
+def _redescribes(collection: Collection, exams: Sequence[examfile.Exam]) -> bool:
+    described = {(exam.id, exam.title, exam.source, exam.license) for exam in exams}
+    stored = collection.exams.filter(code__in=[exam.id for exam in exams])
+    return not described.issuperset(stored.values_list("code", "title", "source", "license"))
 
 
 @dataclass

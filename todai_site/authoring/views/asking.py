@@ -34,6 +34,8 @@ def ask(request: HttpRequest) -> HttpResponse:
         else:
             for line in upload.skipped[:SKIPPED_SHOWN]:
                 messages.warning(request, _("Skipped %(what)s") % {"what": line})
+            if more := len(upload.skipped[SKIPPED_SHOWN:]):
+                messages.warning(request, _("… and %(count)s more") % {"count": more})
             if "try" in request.POST:
                 return redirect("exams:exam", exam.pk)
             reveal(ensure_person(request), list(Problem.objects.current().filter(exam=exam)))

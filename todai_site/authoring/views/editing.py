@@ -99,7 +99,7 @@ def _editor_page(
 def remove_problem(request: HttpRequest, pk: int) -> HttpResponse:
     problem = _version(pk)
     if request.method != "POST":
-        return render(request, "authoring/remove_problem.html", {"problem": problem})
+        return render(request, "authoring/remove_problem.html", {"problem": problem, "opening": opening(problem)})
     try:
         editing.remove_problem(problem)
     except ExamError as error:

@@ -48,10 +48,7 @@ def upload(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
             form = UploadForm(initial={**given, "text": upload.text or given["text"]})
             context = {"error": error, "lines": upload.lines_around(error), "skipped": upload.skipped}
         else:
-            draft = drafts.start_draft(request.user, upload, exams)
-            if earlier:
-                drafts.discard(earlier)
-            return redirect(draft)
+            return redirect(drafts.start_draft(request.user, upload, exams, instead_of=earlier))
     context |= {
         "form": form,
         "megabytes": UPLOADED.size // MB,

@@ -54,12 +54,6 @@ def questions(content: Problem, anchor: object, fields: Sequence[Field] = ()) ->
     return {"rows": sorted(rows.items()), "headings": content.options, "anchor": f"p{anchor}"}
 
 
-@register.inclusion_tag("exams/paper/problem.html")
-def problem_paper(content: Problem, anchor: object, spans: Sequence[Span] = ()) -> dict[str, Any]:
-    """The passage beside its questions, to be read and not answered."""
-    return {"content": content, "anchor": anchor, "spans": spans}
-
-
 @register.inclusion_tag("exams/paper/excerpts.html")
 def excerpts(content: Problem, spans: Sequence[Span]) -> dict[str, Any]:
     """The sentences that a robot relied on, without the rest of the passage."""
