@@ -128,6 +128,7 @@ REDIS_URL = env.str("REDIS_URL", "")
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
 # A worker that has been silent this long is taken for dead, and its job goes back in the queue.
 WORKER_TIMEOUT = env.float("TODAI_WORKER_TIMEOUT", 30)
+SLICE_TIMEOUT = env.float("TODAI_SLICE_TIMEOUT", 1800)  # after which a solver is taken to hang
 FETCH_MODELS = env.bool("TODAI_FETCH_MODELS", True)
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]

@@ -63,6 +63,16 @@ def test_a_job_that_kills_every_worker_fails_and_says_so(embedded):
         assert embedded.log.read_text().count("Starting another") == 3
 
 
+def test_a_job_that_hangs_fails_and_says_so(embedded):
+    embedded.env["TODAI_SLICE_TIMEOUT"] = "5"
+    (Path(embedded.env["SABOTAGE_DIR"]) / "hold-seed-5").touch()
+    with embedded.serving():
+        [outcome] = embedded.call(inside.outcomes, embedded.call(inside.start_sweep, "few", 1, [5]))
+        assert outcome.startswith("failed:") and "TODAI_SLICE_TIMEOUT" in outcome
+        assert "in sabotaged_score" in embedded.log.read_text()
+        assert embedded.call(inside.outcomes, embedded.call(inside.start_sweep, "few", 1, [1])) == ["correct"]
+
+
 def test_a_sweep_outlasts_a_database_that_is_locked_for_ten_seconds(embedded):
     with embedded.serving():
         sweep = Sweep(embedded)

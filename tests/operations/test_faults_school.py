@@ -18,6 +18,18 @@ def test_another_worker_takes_over_from_one_that_is_killed(school):
         assert sweep.outcomes() == {"correct"}
 
 
+def test_a_worker_that_is_told_to_stop_ends_its_slice_and_takes_no_other(school):
+    with school.working("batch"):
+        sweep = Sweep(school)
+        sweep.held().terminate()
+        sweep.let_go()
+        assert school.spawned[-1].wait(60) == 0
+        assert len(sweep.calls()) < CALLS
+        school.service("batch")
+        assert sweep.outcomes() == {"correct"}
+    assert len(sweep.calls()) == CALLS
+
+
 def test_a_worker_that_wakes_after_its_job_was_given_away_stores_nothing_twice(school):
     with school.working("batch", "batch"):
         sweep = Sweep(school)
@@ -32,16 +44,17 @@ def test_a_worker_that_wakes_after_its_job_was_given_away_stores_nothing_twice(s
         assert sweep.outcomes() == {"correct"}
 
 
-def test_a_sweep_completes_when_redis_comes_back_empty(school):
+def test_sweeps_complete_when_redis_comes_back_empty(school):
     with school.working("batch"):
         sweep = Sweep(school)
         sweep.held()
         school.redis.stop()
         sweep.let_go()
-        time.sleep(3)
-        school.redis.start()
         assert sweep.outcomes() == {"correct"}
-    assert len(sweep.calls()) == CALLS
+        assert len(sweep.calls()) == CALLS
+        unannounced = school.call(inside.start_sweep, "few", 1, [1])
+        school.redis.start()
+        assert school.call(inside.outcomes, unannounced) == ["correct"]
 
 
 def test_a_sweep_and_a_student_outlast_ten_seconds_without_the_database(school):

@@ -35,6 +35,12 @@ def test_the_same_problems_in_another_collection_are_not_computed_again_unless_f
     assert Prediction.objects.filter(seconds__lt=99).count() == Prediction.objects.count() == 2
 
 
+def test_a_problem_that_a_collection_holds_twice_is_stored_once(db, monkeypatch):
+    monkeypatch.setattr(predicting, "steps", lambda config, blanks: (slice(n, n + 1) for n in range(len(blanks))))
+    run = finished_run(make_collection(exams=[exam_data("first"), exam_data("second")]))
+    assert (run.state, run.done, Prediction.objects.count()) == ("done", 6, 3)
+
+
 def test_predictions_of_another_revision_are_stale_and_made_again(collection):
     finished_run(collection, "w2v")
     Configuration.objects.update(revision="v0")

@@ -1,4 +1,5 @@
 import shutil
+import threading
 
 import pytest
 
@@ -7,6 +8,8 @@ from solvers.readers.recipe import recipe
 from solvers.scores import SolverError
 from tests.factories import finished_run, make_collection, work_off_jobs
 from tests.runs.quizzes import quiz, write_race
+from todai_site.runs import background, jobs
+from todai_site.runs.background import start as in_a_thread
 from todai_site.runs.models import QUEUES, Configuration, Training
 from todai_site.runs.robots import ROBOTS
 from todai_site.runs.training import job, launching
@@ -66,6 +69,26 @@ def test_a_learner_does_not_wait_for_a_training_which_then_resumes_to_the_same_m
     job._kept.clear()  # as in a new worker
     work_off_jobs()
     assert store.find("interrupted", "reader")[1].revision == store.find("straight", "reader")[1].revision
+
+
+def test_a_learner_does_not_wait_while_a_training_reads_its_data(collection, monkeypatch, tmp_path):
+    may_read, readings = threading.Event(), []
+
+    def slowly(plan):
+        readings.append(may_read.wait(30))
+        return load_sets(plan)
+
+    monkeypatch.setattr(job, "load_sets", slowly)
+    monkeypatch.setattr(background, "start", in_a_thread)
+    launching.start_training(SMALL, Plan(data=Origin(path=str(write_race(tmp_path / "RACE")))), "slow")
+    claimed, problems = jobs.claim("test", QUEUES), list(collection.problems()[:1])
+    ROBOTS["vectors"].ask(problems)
+    job.train_slice(claimed)
+    work_once("test", QUEUES)
+    assert ROBOTS["vectors"].ask(problems).state == "done"
+    may_read.set()
+    work_off_jobs()
+    assert Training.objects.get().result and readings == [True]
 
 
 def test_a_training_does_not_resume_on_changed_data(one_batch_a_slice):

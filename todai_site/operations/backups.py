@@ -15,7 +15,7 @@ from django.db import connection
 from solvers.store import models_dir
 from todai_site.commands import prepare_database
 from todai_site.operations import snapshots
-from todai_site.runs.models import Training, Worker
+from todai_site.runs.models import Job, Training, Worker
 
 
 def _folders() -> dict[str, Path]:
@@ -68,6 +68,7 @@ def restore(source: Path) -> None:
         snapshots.load(Path(scratch, snapshots.file_name()))  # last, so that a restore that failed can be repeated
     prepare_database()
     Worker.objects.all().delete()
+    Job.objects.filter(kind="fetch").delete()  # they say that a robot's models are here, and a backup holds none
     for training in Training.objects.exclude(checkpoint=""):
         if not default_storage.exists(training.checkpoint):  # replaced while the backup was taken: it starts over
             Training.objects.filter(pk=training.pk).update(checkpoint="", progress=0)

@@ -15,6 +15,7 @@ from filelock import FileLock
 from todai_site.runs.models import QUEUES
 
 TASK = "todai.work"
+POLL_SECONDS = 0.25  # between an idle worker's looks at the SQLite file, each of which costs milliseconds
 logger = logging.getLogger(__name__)
 
 # Hints go out from a thread, so that a broker that hangs never holds up a page.
@@ -50,7 +51,7 @@ def celery_app() -> Celery:
 def _use_sqlite(app: Celery) -> None:
     from kombu.transport.sqlalchemy import Transport
 
-    Transport.polling_interval = 0.05  # as a transport option it would reach SQLAlchemy, which refuses it
+    Transport.polling_interval = POLL_SECONDS  # as a transport option it would reach SQLAlchemy, which refuses it
     app.conf.broker_url = f"sqla+sqlite:///{settings.BROKER_FILE}"
     app.conf.broker_transport_options = {"connect_args": {"timeout": 30}}
     # Processes that meet a new file would race to create its tables and queues.

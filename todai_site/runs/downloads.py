@@ -1,27 +1,18 @@
-"""Fetching and first loading pretrained models beside a worker's slices, so that no learner waits for a download."""
+"""Fetching and first loading pretrained models in the background."""
 
-import threading
-from dataclasses import dataclass, field
+from concurrent.futures import wait
 
 from solvers.answering import prepare
 from solvers.registry import Config
+from todai_site.runs import background
 
 WAIT_SECONDS = 0.5
 
 
-@dataclass
 class Preparation:
-    config: Config
-    fraction: float = 0.0
-    error: Exception | None = None
-    ended: threading.Event = field(default_factory=threading.Event)
-
-    def run(self) -> None:
-        try:
-            prepare(self.config, self.note)
-        except Exception as error:  # handed to the job that waits for it
-            self.error = error
-        self.ended.set()
+    def __init__(self, config: Config) -> None:
+        self.fraction = 0.0
+        self.future = background.start(lambda: prepare(config, self.note))
 
     def note(self, done: int, total: int) -> None:
         self.fraction = min(done / max(total, 1), 1.0)
@@ -38,11 +29,7 @@ def prepare_in_background(config: Config) -> float | None:
     """Begin or go on. Gives the share downloaded so far, or None once the configuration is ready."""
     if config not in _under_way:
         _under_way[config] = Preparation(config)
-        threading.Thread(target=_under_way[config].run, daemon=True).start()
-    preparation = _under_way[config]
-    if not preparation.ended.wait(WAIT_SECONDS):
-        return preparation.fraction
-    del _under_way[config]
-    if preparation.error:
-        raise preparation.error
+    if not wait([_under_way[config].future], WAIT_SECONDS).done:
+        return _under_way[config].fraction
+    _under_way.pop(config).future.result()  # raises what went wrong
     return None

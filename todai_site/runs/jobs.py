@@ -1,9 +1,9 @@
 """A job's life: queued, claimed for one slice at a time, then done, failed or cancelled."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
@@ -14,7 +14,7 @@ from todai_site.runs.models import BATCH, INTERACTIVE, UNFINISHED, Job, Priority
 
 MAX_TRIES = 3
 MAX_ERROR = 2000  # characters
-MAX_HINTS = 16  # a worker that finds more jobs passes the hint on
+MAX_HINTS = 16  # further workers find the jobs when they next look by themselves
 
 
 class JobLost(Exception):
@@ -45,22 +45,20 @@ def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=State.RUNNING, worker=job.worker)
 
 
-def _lock_runs(job: Job) -> None:
-    """Runs before their job, as cancelling takes them: the other way round, the two could deadlock."""
-    list(job.runs.order_by("pk").select_for_update(of=["self"], no_key=True).values_list("pk"))
+def lock_runs(runs: QuerySet[Run]) -> list[int]:
+    """Everyone takes runs in this order, and before their jobs, so that nobody deadlocks. Returns their ids."""
+    return list(runs.order_by("pk").select_for_update(of=["self"], no_key=True).values_list("pk", flat=True))
 
 
-@contextmanager
-def ending_slice(job: Job, finished: bool) -> Iterator[None]:
-    """Save a slice's results together with the job's cursor, and only if the job is still ours."""
-    with transaction.atomic():
-        _lock_runs(job)
-        state = State.DONE if finished else State.QUEUED
-        if not _held(job).update(state=state, cursor=job.cursor, tries=0, updated=timezone.now()):
-            raise JobLost
-        yield
-    if finished:
-        finish_runs()
+def end_slice(job: Job, finished: bool) -> None:
+    """Call in the transaction that saves the slice's results, which is undone unless the job is still ours.
+
+    The run's other workers wait from here to the commit, so large writes go first.
+    """
+    lock_runs(job.runs.all())
+    job.state = State.DONE if finished else State.QUEUED
+    if not _held(job).update(state=job.state, cursor=job.cursor, tries=0, updated=timezone.now()):
+        raise JobLost
 
 
 def _fit_to_store(error: str) -> str:
@@ -70,7 +68,7 @@ def _fit_to_store(error: str) -> str:
 
 @transaction.atomic
 def fail(job: Job, error: str) -> None:
-    _lock_runs(job)
+    lock_runs(job.runs.all())
     if _held(job).update(state=State.FAILED, error=_fit_to_store(error), updated=timezone.now()):
         fail_runs(job.runs.all(), error)
 
@@ -96,7 +94,9 @@ def try_again(job: Job, cause: str) -> None:
 
 def requeue(abandoned: QuerySet[Job]) -> None:
     for job in abandoned.filter(state=State.RUNNING):
-        try_again(job, f"The worker stopped during this job {MAX_TRIES} times in a row. It may have run out of memory.")
+        hung = (timezone.now() - job.updated).total_seconds() >= settings.SLICE_TIMEOUT
+        why = "A step took longer than TODAI_SLICE_TIMEOUT allows." if hung else "It may have run out of memory."
+        try_again(job, f"The worker stopped during this job {MAX_TRIES} times in a row. {why}")
 
 
 def requeue_unless_held_by(workers: QuerySet[Worker]) -> None:

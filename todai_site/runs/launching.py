@@ -10,7 +10,7 @@ from django.utils import timezone
 from solvers.registry import Config
 from solvers.scores import SolverError
 from todai_site.exams.models import Collection
-from todai_site.runs.jobs import announce
+from todai_site.runs.jobs import announce, lock_runs
 from todai_site.runs.models import UNFINISHED, Configuration, Job, Priority, Run, State, Sweep
 
 MIN_JOB_PROBLEMS = 8
@@ -59,7 +59,7 @@ def start_runs(
 @transaction.atomic
 def cancel(runs: QuerySet[Run]) -> None:
     """The predictions made so far are kept."""
-    ids = list(runs.values_list("pk", flat=True))
+    ids = lock_runs(runs)
     Run.objects.filter(pk__in=ids, state__in=UNFINISHED).update(state=State.CANCELLED, finished=timezone.now())
     needed = Run.objects.filter(jobs=OuterRef("pk"), state__in=UNFINISHED)
     Job.objects.filter(~Exists(needed), runs__in=ids, state__in=UNFINISHED).update(state=State.CANCELLED)

@@ -24,12 +24,12 @@ from todai_site.runs.model_storage import pull_missing
 from todai_site.runs.models import UNFINISHED, Configuration, Job, Prediction, PredictionQuerySet, Run, State
 
 SLICE_SECONDS = 1.0
-GC_THRESHOLD = (
-    50_000  # answers are many small lists without cycles, which the default of 700 would scan again and again
-)
+# Answers are many small lists without cycles, which the default of 700 would scan again and again.
+GC_THRESHOLD = 50_000
+ROWS_A_STATEMENT = 100
 UPSERT = """
     INSERT INTO runs_prediction (configuration_id, digest, revision, seconds, device, choices, answers)
-    VALUES (%s, %s, %s, %s, %s, %s, %s)
+    VALUES {rows}
     ON CONFLICT (configuration_id, digest) DO UPDATE SET revision = excluded.revision, seconds = excluded.seconds,
         device = excluded.device, choices = excluded.choices, answers = excluded.answers
 """
@@ -85,17 +85,21 @@ def solve_and_store(config: Config, problems: Sequence[Content], fresh: bool = F
 
 
 def as_rows(predictions: Sequence[Prediction]) -> list[Row]:
-    # In one order, so that two workers with overlapping predictions cannot deadlock.
+    """Each once, though a collection may hold a problem twice, and in one order, so that workers cannot deadlock."""
+    distinct = {(p.configuration_id, p.digest): p for p in predictions}
     return sorted(
         (p.configuration_id, p.digest, p.revision, p.seconds, p.device, _json(p.choices), _json(p.answers))
-        for p in predictions
+        for p in distinct.values()
     )
 
 
 def save(rows: list[Row]) -> None:
     """In plain SQL, since `bulk_create` would take a quarter of a sweep's time."""
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(UPSERT, rows)
+        for start in range(0, len(rows), ROWS_A_STATEMENT):
+            some = rows[start : start + ROWS_A_STATEMENT]
+            places = ", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(some))
+            cursor.execute(UPSERT.format(rows=places), [value for row in some for value in row])
 
 
 def _json(value: object) -> str:
@@ -148,8 +152,9 @@ def predict_slice(job: Job) -> None:
             break
 
     rows = as_rows(predictions)  # before the transaction, for which a learner's save has to wait on SQLite
-    with jobs.ending_slice(job, finished=job.cursor >= len(todo)):
+    with transaction.atomic():
         save(rows)
+        jobs.end_slice(job, finished=job.cursor >= len(todo))
         for configuration, made in progress.items():
             if run := runs.get(configuration.pk):
                 Run.objects.filter(pk=run.pk).update(

@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from tqdm import tqdm
 
 from todai_site.runs.models import BATCH, UNFINISHED, Run, Training, Worker
 from todai_site.runs.supervisor import child_worker
+from todai_site.runs.worker import DATABASE_ERRORS
 
 POLL_SECONDS = 0.1
 PATIENCE_SECONDS = 60  # with a database that is away
@@ -25,7 +26,7 @@ def follow(description: str, look: Callable[[], float | None]) -> None:
                 if not own_worker and fraction is not None and not Worker.objects.serving(BATCH).exists():
                     stack.enter_context(child_worker())
                     own_worker = True
-            except (OperationalError, InterfaceError):
+            except DATABASE_ERRORS:
                 if time.monotonic() - heard > PATIENCE_SECONDS:
                     raise
                 connection.close()

@@ -1,5 +1,6 @@
 """A worker process: Celery's solo pool with one task, and threads that keep house."""
 
+import faulthandler
 import logging
 import os
 import pkgutil
@@ -12,6 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from celery.exceptions import SecurityWarning
+from celery.worker import state as celery_state
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 from django.db.models import QuerySet
@@ -20,17 +22,16 @@ from django.utils import timezone
 from solvers.scores import SolverError
 from todai_site.examfile.messages import ExamError
 from todai_site.runs import broker, jobs
-from todai_site.runs.models import Job, Worker
+from todai_site.runs.models import Job, State, Worker
 
 logger = logging.getLogger(__name__)
 
-# Each does one slice of a job, and ends it with `jobs.ending_slice`.
+# Each does one slice of a job, and ends it with `jobs.end_slice`.
 HANDLERS = {
     "predict": "todai_site.runs.predicting:predict_slice",
     "train": "todai_site.runs.training.job:train_slice",
     "fetch": "todai_site.runs.fetching:fetch_slice",
 }
-
 
 # With the seconds between two turns. They are named by path because they belong to packages above this one.
 CHORES = {
@@ -58,13 +59,24 @@ def _once_the_database_allows(write: Callable[[Job, str], None], job: Job, cause
             time.sleep(1)
 
 
+def _do_slice(job: Job) -> None:
+    """A slice that hangs, even in C, ends the process with a traceback, and its job is tried again like any other."""
+    faulthandler.dump_traceback_later(settings.SLICE_TIMEOUT, exit=True, file=2)
+    try:
+        pkgutil.resolve_name(HANDLERS[job.kind])(job)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+    if job.state == State.DONE:
+        jobs.finish_runs()
+
+
 def work_once(name: str, queues: Sequence[str]) -> bool:
     """Do one slice of the most urgent job, whichever job the message was sent for."""
     job = jobs.claim(name, queues)
     if job is None:
         return False
     try:
-        pkgutil.resolve_name(HANDLERS[job.kind])(job)
+        _do_slice(job)
     except jobs.JobLost:
         pass
     except (SolverError, ExamError) as error:
@@ -87,17 +99,15 @@ class WorkerProcess:
         self.chores_due = dict.fromkeys(CHORES, 0.0)
 
     def work(self) -> None:
+        """Until no job waits. A message between two slices would hand the job to a worker with nothing loaded."""
         with self.busy:
             try:
-                close_old_connections()
-                if work_once(self.name, self.queues):
-                    self.hint_if_jobs_wait()
+                while celery_state.should_stop is None and celery_state.should_terminate is None:
+                    close_old_connections()
+                    if not work_once(self.name, self.queues):
+                        return
             except DATABASE_ERRORS as error:  # housekeeping hints again when the database is back
                 logger.warning("The database cannot be used: %s", error)
-
-    def hint_if_jobs_wait(self) -> None:
-        if job := jobs.waiting(self.queues).only("priority").first():
-            broker.hint(job.queue)
 
     def beat(self) -> None:
         Worker.objects.update_or_create(
@@ -120,7 +130,8 @@ class WorkerProcess:
         if self.busy.acquire(blocking=False):
             try:
                 jobs.requeue(Job.objects.filter(worker=self.name))
-                self.hint_if_jobs_wait()  # the broker may have lost the hints
+                if job := jobs.waiting(self.queues).only("priority").first():
+                    broker.hint(job.queue)  # the broker may have lost the hints
             finally:
                 self.busy.release()
         broker.forget_consumed_messages()

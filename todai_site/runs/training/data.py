@@ -58,7 +58,6 @@ class Sets:
     test: list[Example]
     trained_on: list[str]
 
-    @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256()
         for example in (*self.training, *self.selection):

@@ -2,12 +2,14 @@
 
 import math
 import time
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TypedDict
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 from scipy.stats import binomtest
 
 from solvers import store
@@ -18,7 +20,7 @@ from solvers.readers.training import Encoded, Trainer, count_correct
 from solvers.registry import configure
 from solvers.scores import SolverError
 from solvers.vectors.sources import describe
-from todai_site.runs import jobs, model_storage
+from todai_site.runs import background, jobs, model_storage
 from todai_site.runs.launching import start_runs
 from todai_site.runs.models import Configuration, Job, Priority, State, Training
 from todai_site.runs.training.data import Example, Plan, Sets, load_sets
@@ -43,36 +45,69 @@ class Result(TypedDict):
     selection_without_question: Score | None  # for the ablation
 
 
+@dataclass(frozen=True)
+class Material:
+    """A training's data, read and encoded."""
+
+    sets: Sets
+    digest: str
+    vocabulary: Vocabulary
+    encoded: list[Encoded]  # the training set and the selection set
+
+    @classmethod
+    def of(cls, plan: Plan, recipe: Recipe) -> "Material":
+        sets = load_sets(plan)
+        vocabulary = Vocabulary.of((item for item, _ in sets.training), recipe.vocabulary)
+        encoded = [Encoded.of(examples, vocabulary) for examples in (sets.training, sets.selection)]
+        return cls(sets, sets.digest(), vocabulary, encoded)
+
+
 @dataclass
 class Session:
     """A trainer in this worker's memory, and the checkpoint that it stands at."""
 
     training: int
     checkpoint: str
-    sets: Sets
-    vocabulary: Vocabulary
+    material: Material
     trainer: Trainer
 
 
 _kept: list[Session] = []
+_reading: dict[int, Future[Material]] = {}  # of one training at most
 
 
-def _open(training: Training) -> Session:
+def _others_wait() -> bool:
+    return Job.objects.filter(state=State.QUEUED, priority__lt=Priority.TRAINING).exists()
+
+
+def _read(training: Training, recipe: Recipe) -> Material | None:
+    """RACE takes a minute, so this gives None as soon as other work waits, and the reading goes on meanwhile."""
+    if training.pk not in _reading:
+        _reading.clear()
+        _reading[training.pk] = background.start(lambda: Material.of(Plan.model_validate(training.plan), recipe))
+    while not wait([_reading[training.pk]], LOOK_SECONDS).done:
+        if _others_wait():
+            return None
+    return _reading.pop(training.pk).result()
+
+
+def _open(training: Training) -> Session | None:
     session = _kept.pop() if _kept else None  # put back only after a slice that ended well
     if session and (session.training, session.checkpoint) == (training.pk, training.checkpoint):
         return session
+    recipe = Recipe.model_validate(training.recipe)
+    if (material := _read(training, recipe)) is None:
+        return None
     model_storage.pull_missing()
-    recipe, sets = Recipe.model_validate(training.recipe), load_sets(Plan.model_validate(training.plan))
-    vocabulary = Vocabulary.of((item for item, _ in sets.training), recipe.vocabulary)
-    trainer = Trainer(recipe, vocabulary, Encoded.of(sets.training, vocabulary), Encoded.of(sets.selection, vocabulary))
+    trainer = Trainer(recipe, material.vocabulary, *material.encoded)
     if training.checkpoint:
-        if sets.digest != training.data_digest:
+        if material.digest != training.data_digest:
             raise SolverError("The data has changed since this training began. Start one with another name.")
         with default_storage.open(training.checkpoint) as file:
             trainer.resume(file.read())
     # What was shown after the checkpoint is about to be done again.
     training.losses = [point for point in training.losses if point[0] <= trainer.progress * recipe.epochs]
-    return Session(training.pk, training.checkpoint, sets, vocabulary, trainer)
+    return Session(training.pk, training.checkpoint, material, trainer)
 
 
 def _learn(job: Job, training: Training, trainer: Trainer) -> None:
@@ -91,8 +126,7 @@ def _learn(job: Job, training: Training, trainer: Trainer) -> None:
             if not Job.objects.filter(pk=job.pk, state=State.RUNNING, worker=job.worker).exists():
                 raise jobs.JobLost
             training.save(update_fields=["progress", "losses", "epochs"])
-            others = Job.objects.filter(state=State.QUEUED, priority__lt=Priority.TRAINING)
-            if looked - start >= SLICE_SECONDS or others.exists():
+            if looked - start >= SLICE_SECONDS or _others_wait():
                 break
     training.seconds += time.monotonic() - start
     training.device = trainer.device.type
@@ -104,12 +138,12 @@ def _above_chance(score: Score, examples: list[Example]) -> bool:
 
 
 def _save_and_test(training: Training, session: Session) -> Result:
-    trainer, sets, recipe = session.trainer, session.sets, session.trainer.recipe
+    trainer, sets, recipe = session.trainer, session.material.sets, session.trainer.recipe
     best = max(range(len(trainer.epochs)), key=lambda epoch: trainer.epochs[epoch]["selection"])
     if not store.locate(training.name):  # it is, if an earlier try was killed after this point
         trained_on = sorted({*sets.trained_on, *describe(recipe.vectors)[1]})
         details = {"recipe": recipe.model_dump(), "epoch": best + 1, "questions": len(sets.training)}
-        save_reader(training.name, trainer.best, session.vocabulary, trained_on, details)
+        save_reader(training.name, trainer.best, session.material.vocabulary, trained_on, details)
     model_storage.publish(training.name)
 
     model, vocabulary = load_reader(training.name)  # as saved, rounding and all
@@ -149,7 +183,10 @@ def _register(training: Training) -> None:
 
 def train_slice(job: Job) -> None:
     training = job.training
-    session = _open(training)
+    if (session := _open(training)) is None:
+        with transaction.atomic():
+            jobs.end_slice(job, finished=False)
+        return
     _learn(job, training, session.trainer)
     earlier, finished = training.checkpoint, session.trainer.finished
     if finished:
@@ -157,8 +194,9 @@ def train_slice(job: Job) -> None:
     else:
         file = ContentFile(session.trainer.checkpoint())
         training.checkpoint = default_storage.save(f"checkpoints/{training.name}-{time.time_ns()}.pt", file)
-        training.data_digest = session.sets.digest
-    with jobs.ending_slice(job, finished):
+        training.data_digest = session.material.digest
+    with transaction.atomic():
+        jobs.end_slice(job, finished)
         training.save()
         if finished:
             _register(training)
