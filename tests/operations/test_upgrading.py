@@ -1,15 +1,19 @@
 import sqlite3
 from contextlib import closing
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from tests.factories import finished_run
 from tests.operations import old_school
 from tests.operations.release_fixture import RELEASES
 from tests.processes import Site
 from todai_site.commands import prepare_database
+from todai_site.runs.models import Configuration, Prediction, Run
 
 
 @pytest.mark.parametrize("release", sorted(RELEASES.glob("*.sql")), ids=lambda path: path.stem)
@@ -24,6 +28,18 @@ def test_the_data_folder_of_every_release_still_opens(tmp_path, release):
         "pages": [200] * 4,
         "runs": [["done", 3], ["done", 3]],
     }
+
+
+def test_names_and_revisions_of_0_1_0_lose_their_folders_and_predictions_stay_current(collection):
+    finished_run(collection)
+    Configuration.objects.update(name="server (model=/home/heron/final)", parameters={"model": "/home/heron/final"})
+    for model in (Configuration, Run, Prediction):
+        model.objects.update(revision="v1 /home/heron/final")
+    import_module("todai_site.runs.migrations.0002_names_without_folders").drop_folders(apps, None)
+    assert "heron" not in str(
+        list(Run.objects.values_list("revision", "configuration__name", "configuration__revision"))
+    )
+    assert Prediction.objects.current().count() == 3
 
 
 def test_an_older_version_leaves_a_newer_database_alone(db):

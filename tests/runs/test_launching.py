@@ -5,6 +5,7 @@ from solvers.registry import configure
 from solvers.scores import SolverError
 from tests.factories import exam_data, finished_run, make_collection, work_off_jobs
 from todai_site.runs import launching, predicting
+from todai_site.runs.arguments import config_from
 from todai_site.runs.models import QUEUES, Configuration, Prediction, Run
 from todai_site.runs.worker import work_once
 
@@ -90,6 +91,15 @@ def test_a_combination_uses_its_members_stored_predictions(collection):
     work_off_jobs()
     assert run.configuration.predictions.get().choices == {"52": 2, "53": 3, "54": 1}
     assert Prediction.objects.filter(configuration__solver="random").count() == 1
+
+
+def test_a_file_in_the_working_folder_gets_its_whole_path_unless_a_model_has_that_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gar-race").mkdir()
+    (tmp_path / "glove.txt").touch()
+    (config := tmp_path / "run.json").write_text('{"solver": "w2v", "parameters": {"vectors": "glove.txt"}}')
+    assert config_from({"config": config, "values": []}).values["vectors"] == str(tmp_path / "glove.txt")
+    assert config_from({"config": None, "solver": "gar", "values": [("model", "gar-race")]}) == PRESETS["gar"]
 
 
 def test_a_solver_with_nothing_to_answer_is_refused(db):

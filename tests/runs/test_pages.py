@@ -10,7 +10,7 @@ from solvers.registry import configure
 from tests.factories import exam_data, finished_run, work_off_jobs
 from todai_site.runs.forms import preset_names
 from todai_site.runs.launching import start_runs
-from todai_site.runs.models import Prediction, Run
+from todai_site.runs.models import Configuration, Prediction, Run
 
 GRID = "/runs/grid/?preset=title-similarity"
 
@@ -92,6 +92,27 @@ def test_a_combinations_page_lists_its_members(client, collection):
     page = client.get(f"/runs/{run.pk}/").text
     assert "0.5 × random" in page
     assert "seed=3" in page
+
+
+def test_the_servers_folders_reach_only_staff(client, staff, collection, tmp_path):
+    paths = [tmp_path / "heron" / folder / "vectors.txt" for folder in "ab"]
+    for path in paths:
+        path.parent.mkdir(parents=True)
+        path.write_text("fish 1 0\ngarden 0 1\n")
+    configs = [configure("w2v", {"vectors": str(path)}) for path in paths]
+    member = {"type": "reading", "weight": 1, "solver": "w2v", "parameters": configs[0].values}
+    others = [configure("combination", {"members": [member]}), configure("server", {"model": str(paths[0])})]
+    runs = start_runs(collection, configs + others, sweep="paths")
+    work_off_jobs()
+
+    board = f"/leaderboard/town/?type=reading&sweep={runs[0].sweep_id}"
+    pages = ["/api/runs", "/api/leaderboard/town", f"/results/{collection.pk}/board.csv?type=reading", board]
+    for page in pages + [f"/runs/{run.pk}/{part}" for run in runs for part in ("", "configuration.json")]:
+        text = client.get(page).text
+        assert "heron" not in text and "vectors.txt@" in text, page
+    assert "heron" not in str(list(Configuration.objects.values_list("name", "revision")))
+    assert runs[0].configuration.name != runs[1].configuration.name
+    assert staff.get(f"/runs/{runs[0].pk}/configuration.json").json()["parameters"]["vectors"] == str(paths[0])
 
 
 def test_an_exported_configuration_gives_the_same_choices(client, collection, tmp_path):

@@ -90,5 +90,5 @@ def row_record(board: Board, row: Row) -> RowRecord:
         submitted=row.submitted,
         solver=row.solver,
         revision=configuration.revision if configuration else None,
-        parameters=configuration.parameters if configuration else {},
+        parameters=configuration.public_parameters if configuration else {},
     )

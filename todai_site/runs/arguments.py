@@ -1,11 +1,13 @@
 """Command-line arguments that several commands take."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from solvers import store
 from solvers.presets import PRESETS, preset
 from solvers.registry import Config, configure
 from solvers.scores import SolverError
@@ -40,12 +42,15 @@ def add_solver(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def with_whole_paths(values: list[tuple[str, str]]) -> dict[str, str]:
+def _names_a_file(name: str, value: Any) -> bool:
+    """An installed model's name means that model, even beside a folder of that name."""
+    may_be_path = name in ("vectors", "model") and isinstance(value, str) and value != ""
+    return may_be_path and not store.locate(value) and Path(value).exists()
+
+
+def with_whole_paths(values: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """A worker has another working folder."""
-    return {
-        name: str(Path(value).resolve()) if name in ("vectors", "model") and value and Path(value).exists() else value
-        for name, value in values
-    }
+    return {name: str(Path(value).resolve()) if _names_a_file(name, value) else value for name, value in values}
 
 
 def config_from(options: dict[str, Any]) -> Config:
@@ -58,7 +63,7 @@ def config_from(options: dict[str, Any]) -> Config:
         raise SolverError(f"{path}: {error.strerror}") from None
     except (ValidationError, UnicodeDecodeError):
         raise SolverError(f"{path}: expected a JSON object with “solver” and “parameters”.") from None
-    return configure(file.solver, file.parameters | values)
+    return configure(file.solver, with_whole_paths(file.parameters.items()) | values)
 
 
 def collection_named(name: str) -> Collection:

@@ -1,6 +1,6 @@
 from datetime import timedelta
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from solvers.presets import label
 from solvers.registry import Config, configure
 from todai_site.exams.models import Collection, ProblemQuerySet
+from todai_site.runs.paths import text_without_folders, without_folders
 
 INTERACTIVE, BATCH = QUEUES = ("interactive", "batch")
 
@@ -31,7 +32,7 @@ class ConfigurationQuerySet(models.QuerySet["Configuration"]):
         defaults = {
             "solver": config.solver,
             "parameters": config.values,
-            "name": label(config),
+            "name": text_without_folders(label(config), config.values),
             "types": list(config.types),
         }
         return self.get_or_create(digest=config.digest, defaults=defaults)[0]
@@ -56,8 +57,14 @@ class Configuration(models.Model):
     def config(self) -> Config:
         return configure(self.solver, self.parameters)
 
+    @property
+    def public_parameters(self) -> dict[str, Any]:
+        parameters: dict[str, Any] = without_folders(self.parameters)
+        return parameters
+
     def refresh_provenance(self) -> None:
         revision, trained_on = self.config.provenance()
+        revision = text_without_folders(revision, self.parameters)
         if revision != self.revision:
             self.revision, self.trained_on = revision, trained_on
             self.save(update_fields=["revision", "trained_on"])

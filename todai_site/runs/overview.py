@@ -12,6 +12,7 @@ from solvers.presets import value_text
 from solvers.registry import SOLVERS
 from todai_site.exams.models import Collection, Visitor
 from todai_site.runs.models import BATCH, UNFINISHED, Configuration, Job, Run, State, Worker
+from todai_site.runs.paths import without_folders
 
 
 def visible_runs(user: Visitor) -> QuerySet[Run]:
@@ -25,14 +26,21 @@ def latest_tries(runs: QuerySet[Run]) -> QuerySet[Run]:
     return runs.exclude(Exists(later))
 
 
-def exported(configuration: Configuration) -> dict[str, Any]:
-    """What `evaluate --config` takes."""
-    return {name: getattr(configuration, name) for name in ("name", "solver", "parameters", "revision", "trained_on")}
+def exported(run: Run, user: Visitor) -> dict[str, Any]:
+    """What `evaluate --config` takes. Only staff get whole paths."""
+    configuration = run.configuration
+    return {
+        "name": configuration.name,
+        "solver": configuration.solver,
+        "parameters": configuration.parameters if user.is_staff else configuration.public_parameters,
+        "revision": run.revision,
+        "trained_on": configuration.trained_on,
+    }
 
 
 def parameter_texts(parameters: dict[str, Any]) -> dict[str, str]:
     """As they stand in pages and addresses. A combination's members are no single value, and are left out."""
-    return {name: value_text(value) for name, value in sorted(parameters.items()) if name != "members"}
+    return {name: value_text(without_folders(value)) for name, value in sorted(parameters.items()) if name != "members"}
 
 
 def members(configuration: Configuration) -> list[dict[str, Any]]:

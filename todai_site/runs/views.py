@@ -86,7 +86,7 @@ def sweep(request: HttpRequest, sweep: int) -> HttpResponse:
 def configuration(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(visible_runs(request.user), pk=pk)
     return JsonResponse(
-        exported(run.configuration) | {"revision": run.revision},
+        exported(run, request.user),
         json_dumps_params={"indent": 2},
         headers={"Content-Disposition": f'attachment; filename="run-{run.pk}.json"'},
     )

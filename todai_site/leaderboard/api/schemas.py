@@ -40,7 +40,7 @@ class ExamDetail(Schema):
 class ConfigurationOut(Schema):
     name: str
     solver: str
-    parameters: dict[str, Any]
+    parameters: dict[str, Any] = Field(validation_alias="public_parameters")
     trained_on: list[str]
 
 
