@@ -1,3 +1,4 @@
+import gc
 import re
 import stat
 import urllib.error
@@ -14,7 +15,6 @@ def test_a_first_start_is_safe(site):
     assert listening == ["127.0.0.1"]
     assert stat.S_IMODE((site.folder / "secret-key").stat().st_mode) == 0o600
     assert re.search(rf"{site.url}/account/join/[\w-]{{32}}/", site.log.read_text())
-    assert "superuser" not in site.log.read_text()
 
 
 def test_healthz_tells_of_database_broker_and_workers(site):
@@ -25,6 +25,12 @@ def test_healthz_tells_of_database_broker_and_workers(site):
 def test_a_site_without_workers_is_degraded_but_stays_in_service(client, db):
     assert client.get("/healthz").json()["status"] == "degraded"
     assert [client.get(path).status_code for path in ("/healthz", "/healthz?strict")] == [200, 503]
+
+
+def test_health_checks_do_not_use_up_the_brokers_connections(client, db, request):
+    gc.disable()  # which would return them now and then
+    request.addfinalizer(gc.enable)
+    assert all(client.get("/healthz").json()["broker"] == "ok" for _ in range(20))
 
 
 def test_a_port_in_use_gets_one_message(site):

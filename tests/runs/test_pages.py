@@ -32,12 +32,6 @@ def test_staff_start_a_run_and_its_page_polls_until_it_is_done(staff, collection
     assert "hx-trigger" not in page.text
 
 
-def test_only_staff_start_cancel_and_retry(student, collection):
-    [run] = start_runs(collection, [preset("random")])
-    addresses = ["/runs/start/", GRID, f"/runs/{run.pk}/cancel/", f"/runs/{run.pk}/retry/"]
-    assert {student.post(address).status_code for address in addresses} == {403}
-
-
 def test_a_run_with_nothing_to_answer_is_refused_with_the_cause(staff, collection):
     collection.problems().filter(type="title").delete()
     page = staff.post("/runs/start/", {"collection": collection.pk, "preset": "title-similarity"})

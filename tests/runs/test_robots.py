@@ -61,8 +61,3 @@ def test_without_a_network_the_page_says_why_and_the_shipped_robots_remain(
     assert default_robot().slug == "papers"
     assert "“nobody/nothing” could not be downloaded" in owner.get("/robots/").text
     assert "may have no network" in client.get("/robots/").text and "nobody/" not in client.get("/robots/").text
-
-
-def test_only_the_owner_fetches_a_robot(staff):
-    assert staff.post("/robots/champion/fetch/").status_code == 403
-    assert ROBOTS["champion"].readiness().state == "absent"

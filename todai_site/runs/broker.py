@@ -82,6 +82,8 @@ def answers() -> bool:
         with celery_app().connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
             connection.default_channel.queue_declare(QUEUES[0])
+            if not settings.REDIS_URL:
+                connection.default_channel.session.close()  # kombu leaves it open, and its pool has only 15
     except Exception:  # each transport has errors of its own
         return False
     return True
