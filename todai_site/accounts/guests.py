@@ -10,7 +10,7 @@ from todai_site.practice.people import GUEST
 
 
 def guest_with_history(request: HttpRequest) -> Person | None:
-    guest = Person.objects.guests().filter(pk=request.session.get(GUEST)).first()
+    guest = Person.objects.guests().filter(pk=request.session.get(GUEST, 0)).first()
     return guest if guest and (guest.attempts.exists() or guest.unlocks.exists()) else None
 
 
