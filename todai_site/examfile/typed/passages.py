@@ -76,8 +76,9 @@ def find_passages(layout: Layout) -> list[Passage]:
         tasks = [task for task in layout.tasks if bisect(parts, task.line) == part]
         near = [passage for passage in passages if bisect(parts, passage.line) == part]
         _share(tasks, near or [p for p in passages if p.line < tasks[0].line][-1:] or passages[:1], layout)
-    unused = [[passage.title, *passage.blocks] for passage in [*strays, *passages] if not passage.tasks]
-    layout.skipped += [block for group in [*titles, *unused] for block in group if block]
+    unused = [passage for passage in [*strays, *passages] if not passage.tasks]
+    layout.skipped += [block for group in titles for block in group]
+    layout.skipped += [block for passage in unused for block in (passage.title, *passage.blocks) if block]
     return [passage for passage in passages if passage.tasks]
 
 
