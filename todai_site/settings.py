@@ -151,6 +151,8 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
 
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # the editor sends a dozen for each of up to 100 questions
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],

@@ -1,7 +1,7 @@
 import pytest
 from lxml import html
 
-from tests.factories import exam_data, finished_run
+from tests.factories import exam_data, finished_run, make_collection
 from todai_site.examfile.exam import parse_exam
 from todai_site.exams.models import Problem
 from todai_site.exams.storing import load_exam
@@ -47,6 +47,14 @@ def test_only_staff_edit(student, collection):
 def test_saving_without_a_change_loses_nothing(staff, collection, code):
     assert edit(staff, collection, code, {}).status_code == 302
     assert (load_exam(collection.exams.get()), Problem.objects.count()) == (EXAM, 3)
+
+
+def test_a_problem_with_the_most_questions_allowed_can_be_saved(staff):
+    questions = [{"label": str(n), "text": "Why?", "options": list("wxyz"), "answer": 1} for n in range(100)]
+    problem = {"type": "reading", "id": "1", "paragraphs": ["It rained."], "questions": questions}
+    collection = make_collection("long", [exam_data() | {"problems": [problem]}])
+    assert edit(staff, collection, "1", {"question-100-answer": "2"}).status_code == 302
+    assert stored(collection, 0).questions[-1].answer == 2
 
 
 def test_a_corrected_key_shows_at_once_in_peoples_and_runs_marks(staff, student, collection, attempt):

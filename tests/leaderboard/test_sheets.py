@@ -1,5 +1,6 @@
 import io
 
+import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
@@ -102,6 +103,16 @@ def test_staff_upload_a_workbook_and_land_on_the_class_table(staff, collection):
     assert "Class results" in page
     assert "The column “memo” names no blank" in page
     assert stored() == EXPECTED
+
+
+def test_a_sheet_of_a_workbook_that_lacks_the_header_is_reported(staff, collection):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for sheet, header in ((book.active, "person"), (book.create_sheet("Class 2C"), "persn")):
+        sheet.append([header, "47"])
+        sheet.append(["Aiko", 3])
+    book.save(saved)
+    file = SimpleUploadedFile("year.xlsx", saved.getvalue())
+    assert "Class 2C" in staff.post("/answer-sheets/", {"collection": collection.pk, "file": file}, follow=True).text
 
 
 def test_people_score_what_the_lab_study_published(staff, real_data):

@@ -111,8 +111,9 @@ def _add_person(sheet: Sheet, row: Row, blanks: Blanks, exam: str) -> None:
 
 def read_sheet(data: bytes, name: str, collections: QuerySet[Collection], *, exam: str, encoding: str) -> Sheet:
     """`exam` is the exam's id, for rows that name none."""
-    rows = read_table(data, name, ["person"], encoding=encoding, aliases=ALIASES)
-    blanks, sheet = _blanks(rows, collections, exam), Sheet()
+    sheet = Sheet()
+    rows = read_table(data, name, ["person"], encoding=encoding, aliases=ALIASES, report=sheet.skipped.setdefault)
+    blanks = _blanks(rows, collections, exam)
     for row in rows:
         one_answer = {"label", "choice"} & row.headings.keys()
         if len(one_answer) == 1:
