@@ -6,7 +6,7 @@ import numpy as np
 
 from solvers.probability import probabilities
 from solvers.problems import Problem
-from solvers.scores import Answer, Scores
+from solvers.scores import Answer, Scores, Span
 from solvers.support import supporting_sentences
 
 
@@ -21,5 +21,10 @@ def combine(problem: Problem, members: Sequence[tuple[float, list[Answer]]]) -> 
             inputs[blank] = "\n\n".join(texts)
         if texts := dict.fromkeys(answer["note"] for _, answer in answers if "note" in answer):
             notes[blank] = " ".join(texts)
-    evidence = supporting_sentences(problem)
+
+    def evidence(blank: int, option: int) -> list[Span]:
+        """That of the first member which chose the same."""
+        agreeing = (each[blank]["evidence"] for _, each in members if each[blank]["choice"] == option + 1)
+        return next(filter(None, agreeing), None) or supporting_sentences(problem)(blank, option)
+
     return Scores(matrix, probabilities(problem, matrix), evidence, inputs=inputs, notes=notes)

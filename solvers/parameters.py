@@ -128,6 +128,7 @@ class EncoderParameters(PretrainedParameters):
 class Seq2SeqParameters(PretrainedParameters):
     model: str = "google/flan-t5-base"
     title_views: int = Field(default=1, ge=1, le=4)  # each has its own wording and order of the headings
+    question_views: int = Field(default=1, ge=1, le=4)  # each has its own order of the options
     precision: Literal["fastest", "float32"] = "fastest"
 
 

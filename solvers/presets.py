@@ -11,7 +11,7 @@ from solvers.registry import SOLVERS, Config, configure
 from solvers.scores import SolverError
 
 BASE, LARGE = "google/flan-t5-base", "google/flan-t5-large"
-MPNET = "sentence-transformers/all-mpnet-base-v2"
+E5, MPNET = "intfloat/e5-small-v2", "sentence-transformers/all-mpnet-base-v2"
 
 
 def _sum_of(*terms: tuple[str, float, str, dict[str, Any]]) -> Config:
@@ -27,18 +27,16 @@ PRESETS = {
     **{name: configure(name) for name in ("random", "title-similarity", "title-svm", "w2v", "sar", "gar", "encoder")},
     # The weights come from benchmarks/fit_weights.py, on the tuning splits. They also calibrate the confidence.
     "modern": _sum_of(
-        ("title", 1.04, "seq2seq", {"model": BASE}),
-        ("title", 0.25, "likelihood", {"model": BASE}),
-        ("title", 9.7, "encoder", {}),
-        ("opinion reading", 0.79, "seq2seq", {"model": BASE}),
+        ("title", 1.31, "seq2seq", {"model": BASE, "title_views": 2}),
+        ("title", 0.16, "likelihood", {"model": BASE}),
+        ("title", 64, "encoder", {"model": E5}),
+        ("opinion reading", 0.85, "seq2seq", {"model": BASE}),
     ),
-    # Modern's weights, with that of its language model shared between two.
     "champion": _sum_of(
-        ("title", 0.52, "seq2seq", {"model": BASE}),
-        ("title", 0.52, "seq2seq", {"model": LARGE}),
-        ("title", 0.25, "likelihood", {"model": BASE}),
-        ("title", 9.7, "encoder", {"model": MPNET}),
-        ("opinion reading", 0.79, "seq2seq", {"model": LARGE}),
+        ("title", 1.79, "seq2seq", {"model": LARGE, "title_views": 2}),
+        ("title", 0.77, "seq2seq", {"model": BASE, "title_views": 2}),
+        ("title", 14.4, "encoder", {"model": MPNET}),
+        ("opinion reading", 0.85, "seq2seq", {"model": LARGE, "question_views": 2}),
     ),
 }
 

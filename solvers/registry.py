@@ -64,9 +64,11 @@ SOLVERS = {
     "w2v": Spec("solvers.w2v:W2v", schemas.W2vParameters, QUESTIONS),
     "sar": Spec("solvers.readers.solver:TrainedReader", schemas.SarParameters, QUESTIONS),
     "gar": Spec("solvers.readers.solver:TrainedReader", schemas.GarParameters, QUESTIONS),
-    "encoder": Spec("solvers.pretrained.encoder:Encoder", schemas.EncoderParameters, PROBLEM_TYPES, step=32),
-    "seq2seq": Spec("solvers.pretrained.seq2seq:Seq2Seq", schemas.Seq2SeqParameters, PROBLEM_TYPES, step=10),
-    "likelihood": Spec("solvers.pretrained.likelihood:HeadingLikelihood", schemas.LikelihoodParameters, TITLES, step=1),
+    "encoder": Spec("solvers.pretrained.encoder:Encoder", schemas.EncoderParameters, PROBLEM_TYPES, step=32, version=2),
+    "seq2seq": Spec("solvers.pretrained.seq2seq:Seq2Seq", schemas.Seq2SeqParameters, PROBLEM_TYPES, step=10, version=2),
+    "likelihood": Spec(
+        "solvers.pretrained.likelihood:HeadingLikelihood", schemas.LikelihoodParameters, TITLES, step=1, version=2
+    ),
     "server": Spec("solvers.pretrained.server:Server", schemas.ServerParameters, PROBLEM_TYPES, step=1),
     "combination": Spec("solvers.combination:combine", CombinationParameters, PROBLEM_TYPES, step=10),
 }

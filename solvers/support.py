@@ -4,7 +4,7 @@ This is a search made after the answer, not a look inside the model. Each word o
 paired with the most similar word of a sentence, and the similarities are summed with IDF weights.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from solvers.parameters import SHIPPED_IDF, SHIPPED_VECTORS
 from solvers.problems import Problem, TitleProblem
 from solvers.questions import items
 from solvers.scores import Span
-from solvers.text import lower_words, passage_sentences
+from solvers.text import Sentence, lower_words, passage_sentences
 from solvers.vectors.table import load_idf, load_vectors, unit
 
 SENTENCES = 2
@@ -34,6 +34,11 @@ def best_matches(parts: Iterable[tuple[int, str]], claim: str) -> list[Span]:
     matches = np.array([match(sentence.text) for sentence in sentences])  # sentence × wanted word
     # A word that every sentence matches, such as the passage's subject, tells none from another.
     scores = (matches / matches.sum(axis=0).clip(min=1) ** 0.5) @ np.array([idf[word] for word in wanted])
+    return leading(sentences, scores)
+
+
+def leading(sentences: Sequence[Sentence], scores: np.ndarray) -> list[Span]:
+    """The best sentence, and the second if it is close."""
     lead = scores - scores.mean()
     shares = lead / lead.max() if lead.max() > 0 else np.ones(len(sentences))
     best = [index for index in np.argsort(-shares, kind="stable")[:SENTENCES] if shares[index] >= RUNNER_UP_SHARE]

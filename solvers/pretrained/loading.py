@@ -12,9 +12,6 @@ from solvers.memory import reuse_freed_memory
 from solvers.pretrained import hub
 from solvers.scores import SolverError
 
-# T5's positions are relative, so only memory limits it. This holds a passage of about 2,300 words.
-MAX_TOKENS = 3072
-
 
 @contextmanager
 def loading(model: str) -> Iterator[Path]:
@@ -28,12 +25,12 @@ def loading(model: str) -> Iterator[Path]:
     reuse_freed_memory()
 
 
-def tokenizer_and_limit(folder: Path) -> tuple[Any, int]:
+def seq2seq_config(folder: Path) -> tuple[Any, Any]:
+    """With its tokenizer."""
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
     if not config.is_encoder_decoder:
         raise ValueError("it is not a sequence-to-sequence model")
-    limit = min(getattr(config, "max_position_embeddings", MAX_TOKENS), MAX_TOKENS)
-    return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False), limit
+    return config, transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
 
 
 def device_name() -> str:

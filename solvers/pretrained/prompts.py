@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from typing import ClassVar, NamedTuple
 
 from solvers.problems import OpinionProblem, Problem, TitleProblem
-from solvers.questions import Context, Item, items
+from solvers.questions import GAP, Context, Item, items
 
 TITLE_QUESTIONS = (
     "What is the best title for this paragraph?",
@@ -14,21 +16,36 @@ TITLE_QUESTIONS = (
 )
 
 
+class Part(NamedTuple):
+    number: int  # of the paragraph or turn, from 1
+    start: int  # in the prompt's passage
+    text: str
+
+
 @dataclass(frozen=True)
 class Prompt:
+    opening: ClassVar[str] = "Read the article and select the best answer.\nArticle: "
+
     blank: int
     passage: str
+    parts: tuple[Part, ...]
     question: str
     options: tuple[str, ...]  # as the problem has them
     order: tuple[int, ...]  # as they are shown
 
+    def _lines(self, letters: Sequence[str]) -> tuple[str, list[str]]:
+        """All that stands before the options, and each one's line."""
+        before = f"{self.opening}{self.passage}\nQuestion: {self.question.replace(GAP, '_')}\nOptions: "
+        return before, [f"{letter}: {self.options[i]}\n" for letter, i in zip(letters, self.order, strict=False)]
+
     def text(self, letters: Sequence[str]) -> str:
-        options = "\n".join(f"{letter}: {self.options[i]}" for letter, i in zip(letters, self.order, strict=False))
-        question = self.question.replace("___", "_")
-        return (
-            f"Read the article and select the best answer.\nArticle: {self.passage}\n"
-            f"Question: {question}\nOptions: {options}\nAnswer:"
-        )
+        before, options = self._lines(letters)
+        return f"{before}{''.join(options)}Answer:"
+
+    def option_spans(self, letters: Sequence[str]) -> list[tuple[int, int]]:
+        """Where the options stand in the text, as they are shown."""
+        before, options = self._lines(letters)
+        return list(pairwise(accumulate(map(len, options), initial=len(before))))
 
     def about(self, passage: str) -> "Prompt":
         return replace(self, passage=passage)
@@ -37,32 +54,38 @@ class Prompt:
         return [shown[self.order.index(option)] for option in range(len(self.options))]
 
 
-def heading_order(count: int, view: int) -> tuple[int, ...]:
+def option_order(count: int, view: int) -> tuple[int, ...]:
     """Forwards, backwards, then both again from the middle."""
     start = count // 2 if view >= 2 else 0
     order = tuple((start + step) % count for step in range(count))
     return order[::-1] if view % 2 else order
 
 
-def _question_prompt(problem: Problem, blank: int, item: Item) -> Prompt:
-    lines, question = [text for _, text in item.parts], item.question
-    if isinstance(problem, OpinionProblem):
-        lines = [f"{problem.turns[number - 1].speaker}: {text}" for number, text in item.parts]
-        question = f"{problem.turns[problem.turn_of(problem.labels[blank])].speaker}: {question}"
-    return Prompt(blank, "\n".join(lines), question, item.options, tuple(range(len(item.options))))
+def _question_prompt(problem: Problem, blank: int, item: Item, view: int) -> Prompt:
+    speakers = [f"{turn.speaker}: " for turn in problem.turns] if isinstance(problem, OpinionProblem) else None
+    passage, parts, question = "", [], item.question
+    for number, text in item.parts:
+        passage += ("\n" if parts else "") + (speakers[number - 1] if speakers else "")
+        parts.append(Part(number, len(passage), text))
+        passage += text
+    if isinstance(problem, OpinionProblem) and speakers:
+        question = speakers[problem.turn_of(problem.labels[blank])] + question
+    return Prompt(blank, passage, tuple(parts), question, item.options, option_order(len(item.options), view))
 
 
-def prompts(problem: Problem, context: Context, title_views: int = 1) -> list[Prompt]:
-    if not isinstance(problem, TitleProblem):
-        return [_question_prompt(problem, blank, item) for blank, item in enumerate(items(problem, context))]
+def _title_prompt(problem: TitleProblem, blank: int, view: int) -> Prompt:
+    number = problem.blanks[blank].paragraph
+    text, order = problem.paragraphs[number - 1], option_order(len(problem.options), view)
+    return Prompt(blank, text, (Part(number, 0, text),), TITLE_QUESTIONS[view], problem.options, order)
+
+
+def prompts(problem: Problem, context: Context, title_views: int = 1, question_views: int = 1) -> list[Prompt]:
+    if isinstance(problem, TitleProblem):
+        return [
+            _title_prompt(problem, blank, view) for blank in range(len(problem.blanks)) for view in range(title_views)
+        ]
     return [
-        Prompt(
-            index,
-            problem.paragraphs[blank.paragraph - 1],
-            TITLE_QUESTIONS[view],
-            problem.options,
-            heading_order(len(problem.options), view),
-        )
-        for index, blank in enumerate(problem.blanks)
-        for view in range(title_views)
+        _question_prompt(problem, blank, item, view)
+        for blank, item in enumerate(items(problem, context))
+        for view in range(question_views)
     ]

@@ -1,101 +1,133 @@
-"""Two ways to take a sequence-to-sequence model's first decoder step: CTranslate2 in int8, and torch."""
+"""Two ways to run a sequence-to-sequence model: transformers' own for any, and a faster one for T5."""
 
-import gc
-import json
+from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, Protocol
 
-import ctranslate2
 import numpy as np
 import torch
-from filelock import FileLock
-from huggingface_hub import cached_assets_path
 
-from solvers import store
-from solvers.pretrained import hub
-from solvers.pretrained.loading import device_name, fastest_float, loading, tokenizer_and_limit, torch_seq2seq
+from solvers.pretrained.linear import number_format
+from solvers.pretrained.loading import device_name, fastest_float, loading, seq2seq_config, torch_seq2seq
+from solvers.pretrained.streams import streams
+from solvers.pretrained.t5 import T5, Reading
 
-BATCH_TOKENS = 1024
-MAX_STREAMS = 4
+# T5's positions are relative, so only memory limits it. This holds a passage of about 2,300 words.
+MAX_TOKENS = 3072
+MOST_SHARING = 5  # questions on one reading of a passage, since attention grows with the square of their length
+
+
+@dataclass(frozen=True)
+class Asking:
+    """Prompts, as tokens, that are the same up to the end of their passage."""
+
+    passage: tuple[int, ...]
+    endings: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Reply:
+    logits: np.ndarray  # of the tokens asked for, as the first word
+    attention: np.ndarray | None = None  # token of the ending × token of the passage
 
 
 class Runtime(Protocol):
     device: str
 
-    def logits(self, prompts: Sequence[list[int]], tokens: list[int]) -> list[np.ndarray]:
-        """For each prompt, the logits of `tokens` as the first word of the reply."""
+    def replies(self, askings: Sequence[Asking], tokens: list[int]) -> list[list[Reply]]:
+        """One for each prompt of each asking."""
+
+    def log_likelihoods(self, prompt: list[int], replies: Sequence[list[int]]) -> np.ndarray: ...
 
 
-class TorchRuntime:
-    def __init__(self, folder: Path, dtype: torch.dtype) -> None:
-        self.model = torch_seq2seq(folder, dtype)
-        self.device = f"{device_name()} {str(dtype).removeprefix('torch.')}"
-        settings = self.model.generation_config
+class TransformersRuntime:
+    def __init__(self, model: Any) -> None:
+        self.model = model
+        self.device = f"{device_name()} {str(model.dtype).removeprefix('torch.')}"
+        settings = model.generation_config
         self.start = [
             token for token in (settings.decoder_start_token_id, settings.forced_bos_token_id) if token is not None
         ]
 
+    def _row(self, tokens: list[int]) -> torch.Tensor:
+        return torch.tensor([tokens], device=self.model.device)
+
     @torch.inference_mode()
-    def logits(self, prompts: Sequence[list[int]], tokens: list[int]) -> list[np.ndarray]:
-        def step(prompt: list[int]) -> np.ndarray:
-            ids, start = (torch.tensor([each], device=self.model.device) for each in (prompt, self.start))
-            logits = self.model(input_ids=ids, decoder_input_ids=start, use_cache=False).logits
-            return np.asarray(logits[0, -1, tokens].float().cpu())
+    def replies(self, askings: Sequence[Asking], tokens: list[int]) -> list[list[Reply]]:
+        def reply(prompt: list[int]) -> Reply:
+            output = self.model(input_ids=self._row(prompt), decoder_input_ids=self._row(self.start), use_cache=False)
+            return Reply(np.asarray(output.logits[0, -1, tokens].float().cpu()))
 
-        return [step(prompt) for prompt in prompts]
+        return [[reply([*asking.passage, *ending]) for ending in asking.endings] for asking in askings]
 
+    @torch.inference_mode()
+    def log_likelihoods(self, prompt: list[int], replies: Sequence[list[int]]) -> np.ndarray:
+        source = self.model.get_encoder()(input_ids=self._row(prompt))
 
-def converted(model: str, folder: Path) -> Path:
-    """The model in CTranslate2's int8 format, made once and kept beside the Hugging Face cache."""
-    target = cached_assets_path("todai-arena", "int8") / hub.revision(model)
-    with FileLock(f"{target}.lock"):
-        if not target.exists():
-            with store.staged(target) as scratch:
-                converter = ctranslate2.converters.TransformersConverter(str(folder), trust_remote_code=False)
-                converter.convert(str(scratch), quantization="int8", force=True)
-            gc.collect()
-    return target
+        def likelihood(reply: list[int]) -> float:
+            logits = self.model(encoder_outputs=source, labels=self._row(reply)).logits[0].float()
+            return float(logits.log_softmax(dim=-1)[range(len(reply)), reply].sum())
+
+        return np.array([likelihood(reply) for reply in replies])
 
 
-class Int8Runtime:
-    device = "cpu int8"
+def sharing_a_passage(askings: Sequence[Asking]) -> list[list[int]]:
+    """Their indexes in groups, with the longest passages first, so that the streams end together."""
+    by_passage = defaultdict(list)
+    for index, asking in enumerate(askings):
+        by_passage[asking.passage].append(index)
+    return [
+        same[start : start + MOST_SHARING]
+        for _, same in sorted(by_passage.items(), key=lambda item: -len(item[0]))
+        for start in range(0, len(same), MOST_SHARING)
+    ]
 
-    def __init__(self, folder: Path, tokenizer: Any) -> None:
-        # Cores that each take their own prompts finish sooner than cores that share one.
-        cores = torch.get_num_threads()
-        self.streams = min(cores, MAX_STREAMS)
-        self.translator = ctranslate2.Translator(
-            str(folder), compute_type="int8", inter_threads=self.streams, intra_threads=cores // self.streams
-        )
-        self.tokenizer = tokenizer
 
-    def logits(self, prompts: Sequence[list[int]], tokens: list[int]) -> list[np.ndarray]:
-        results = self.translator.translate_batch(
-            [self.tokenizer.convert_ids_to_tokens(prompt) for prompt in prompts],
-            batch_type="tokens",  # it sorts by length
-            max_batch_size=min(BATCH_TOKENS, sum(map(len, prompts)) // (2 * self.streams) + 1),
-            beam_size=1,
-            max_input_length=0,  # never cut
-            max_decoding_length=1,
-            return_logits_vocab=True,
-        )
-        return [np.array(result.logits[0][0])[tokens] for result in results]
+class T5Runtime:
+    @torch.inference_mode()
+    def __init__(self, model: Any) -> None:
+        self.t5, self.device = T5(model), f"{device_name()} {number_format()}"
+
+    @torch.inference_mode()
+    def replies(self, askings: Sequence[Asking], tokens: list[int]) -> list[list[Reply]]:
+        groups = sharing_a_passage(askings)
+
+        def begin(group: list[int]) -> list[Reading]:
+            return self.t5.begin(list(askings[group[0]].passage), [askings[index].endings for index in group])
+
+        def finish(begun: Future[list[Reading]], place: int) -> list[tuple[torch.Tensor, torch.Tensor]]:
+            return self.t5.finish(begun.result()[place])
+
+        with streams(len(askings)) as submit:
+            beginnings = [submit(begin, group) for group in groups]
+            finished = {
+                index: submit(finish, begun, place)
+                for group, begun in zip(groups, beginnings, strict=True)
+                for place, index in enumerate(group)
+            }
+        encoded = [finished[index].result() for index in range(len(askings))]
+        states = self.t5.decode([source for each in encoded for source, _ in each], [tokens[:1]])
+        logits = iter((states[:, 0] @ self.t5.vocabulary[tokens].T).cpu().numpy())
+        return [[Reply(next(logits), attention.cpu().numpy()) for _, attention in each] for each in encoded]
+
+    @torch.inference_mode()
+    def log_likelihoods(self, prompt: list[int], replies: Sequence[list[int]]) -> np.ndarray:
+        [states] = self.t5.decode([self.t5.encode(prompt)], replies)
+        written = [token for reply in replies for token in reply]
+        each_token = (states @ self.t5.vocabulary.T).log_softmax(dim=-1)[range(len(written)), written]
+        return np.array([float(each.sum()) for each in each_token.split([len(reply) for reply in replies])])
 
 
 @lru_cache(maxsize=2)
 def load(model: str, revision: str, precision: str) -> tuple[Runtime, Any, int]:
     """The runtime, the tokenizer and the longest prompt."""
     with loading(model) as folder:
-        tokenizer, limit = tokenizer_and_limit(folder)
-        if precision == "float32":
-            return TorchRuntime(folder, torch.float32), tokenizer, limit
-        # Only for the T5 family has int8 been checked against float32.
-        if device_name() == "cpu" and _is_t5(folder):
-            return Int8Runtime(converted(model, folder), tokenizer), tokenizer, limit
-        return TorchRuntime(folder, fastest_float()), tokenizer, limit
-
-
-def _is_t5(folder: Path) -> bool:
-    return bool(json.loads((folder / "config.json").read_bytes())["model_type"] == "t5")
+        config, tokenizer = seq2seq_config(folder)
+        limit = min(getattr(config, "max_position_embeddings", MAX_TOKENS), MAX_TOKENS)
+        if precision == "fastest" and config.model_type == "t5":
+            return T5Runtime(torch_seq2seq(folder, torch.float32)), tokenizer, limit
+        dtype = torch.float32 if precision == "float32" else fastest_float()
+        return TransformersRuntime(torch_seq2seq(folder, dtype)), tokenizer, limit

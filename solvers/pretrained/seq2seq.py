@@ -1,26 +1,33 @@
 """A sequence-to-sequence model reads lettered options, and one decoder step scores the letters."""
 
 import string
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from scipy.special import log_softmax
 
 from solvers.parameters import Seq2SeqParameters
 from solvers.pretrained import hub, runtimes, windows
+from solvers.pretrained.attention import attended_sentences, by_character
 from solvers.pretrained.prompts import Prompt, prompts
 from solvers.probability import centred, probabilities
 from solvers.problems import Problem, TitleProblem
-from solvers.scores import Scores
+from solvers.scores import Scores, Span
 from solvers.support import supporting_sentences
 
 
 @dataclass(frozen=True)
-class Asked:
-    prompt: Prompt
-    windows: list[list[int]]  # as tokens; none where the prompt cannot be put to the model
+class Window:
+    """A blank's passage, or as much of it as the model takes, asked in one or more views."""
+
+    views: list[Prompt]
+    token_ends: list[np.ndarray]  # in each view's text
+    asking: runtimes.Asking
+
+
+Blank = tuple[list[Prompt], list[Window]]  # its views of the whole passage, and what is put to the model
 
 
 class Seq2Seq:
@@ -33,48 +40,83 @@ class Seq2Seq:
         self.letter_tokens = {letter: tokens[0] for letter, tokens in spelt.items() if len(tokens) == 1}
         self.letters = list(self.letter_tokens)
 
-    def _tokens(self, prompt: Prompt) -> list[int]:
-        return list(self.tokenizer.encode(prompt.text(self.letters)))
-
-    def _ask(self, prompt: Prompt) -> Asked:
-        if len(prompt.options) > len(self.letters):
-            return Asked(prompt, [])
-        if len(tokens := self._tokens(prompt)) <= self.limit:
-            return Asked(prompt, [tokens])
-        if len(self._tokens(prompt.about(""))) > self.limit * 3 // 4:
-            return Asked(prompt, [])
-        parts = windows.windows(prompt.passage, lambda part: len(self._tokens(prompt.about(part))) <= self.limit)
-        return Asked(prompt, [self._tokens(prompt.about(part)) for part in parts])
-
     def score(self, problems: Sequence[Problem]) -> list[Scores]:
-        context, views = self.parameters.context, self.parameters.title_views
-        asked = [[self._ask(prompt) for prompt in prompts(problem, context, views)] for problem in problems]
-        everything = [tokens for each in asked for one in each for tokens in one.windows]
-        logits = iter(self.runtime.logits(everything, list(self.letter_tokens.values())) if everything else [])
-        return [self._scores(problem, each, logits) for problem, each in zip(problems, asked, strict=True)]
+        asked = [self._blanks(problem) for problem in problems]
+        askings = [window.asking for blanks in asked for _, parts in blanks for window in parts]
+        replies = iter(self.runtime.replies(askings, list(self.letter_tokens.values())) if askings else [])
+        return [self._scores(problem, blanks, replies) for problem, blanks in zip(problems, asked, strict=True)]
 
-    def _scores(self, problem: Problem, asked: list[Asked], logits: Iterator[np.ndarray]) -> Scores:
-        views: dict[int, list[list[float]]] = defaultdict(list)
-        inputs: dict[int, list[str]] = defaultdict(list)
-        notes = {}
-        for one in asked:
-            blank, count = one.prompt.blank, len(one.prompt.options)
-            if not one.windows:
+    def _blanks(self, problem: Problem) -> list[Blank]:
+        given = self.parameters
+        every = prompts(problem, given.context, given.title_views, given.question_views)
+        blanks = [list(views) for _, views in groupby(every, lambda prompt: prompt.blank)]
+        return [(views, self._windows(views)) for views in blanks]
+
+    def _window(self, views: list[Prompt], passage: str) -> Window:
+        views = [view.about(passage) for view in views]
+        encoded = self.tokenizer([view.text(self.letters) for view in views], return_offsets_mapping=True)
+        ends = [np.array(offsets)[:, 1] for offsets in encoded.offset_mapping]
+        passage_end = int(np.argmax(ends[0] > len(Prompt.opening) + len(passage)))
+        endings = [tokens[passage_end:] for tokens in encoded.input_ids]
+        return Window(views, ends, runtimes.Asking(tuple(encoded.input_ids[0][:passage_end]), endings))
+
+    def _windows(self, views: list[Prompt]) -> list[Window]:
+        """None where the prompt cannot be put to the model."""
+
+        def length(window: Window) -> int:
+            return max(map(len, window.token_ends))
+
+        if len(views[0].options) > len(self.letters):
+            return []
+        if length(whole := self._window(views, views[0].passage)) <= self.limit:
+            return [whole]
+        if length(self._window(views, "")) > self.limit * 3 // 4:
+            return []
+        parts = windows.windows(views[0].passage, lambda part: length(self._window(views, part)) <= self.limit)
+        return [self._window(views, part) for part in parts]
+
+    def _scores(self, problem: Problem, blanks: list[Blank], replies: Iterator[list[runtimes.Reply]]) -> Scores:
+        rows, used, inputs, notes = [], {}, {}, {}
+        for blank, (views, parts) in enumerate(blanks):
+            if not parts:
+                rows.append(np.array([]))
                 notes[blank] = "The question and its options are more than the model takes."
                 continue
-            rows = [log_softmax(next(logits)[:count].astype(np.float64)) for _ in one.windows]
             # The part that holds the answer is taken to be the one that the model is surest of.
-            views[blank].append(one.prompt.in_problem_order(max(rows, key=max).tolist()))
-            inputs[blank].append(one.prompt.text(self.letters))
-            if len(rows) > 1:
-                notes[blank] = windows.note(len(rows))
+            used[blank] = max(((part, next(replies)) for part in parts), key=lambda pair: _mean(*pair).max())
+            rows.append(_mean(*used[blank]))
+            inputs[blank] = "\n\n".join(view.text(self.letters) for view in views)
+            if len(parts) > 1:
+                notes[blank] = windows.note(len(parts))
 
-        means = [
-            np.mean(views[blank], axis=0) if views[blank] else np.array([]) for blank in range(len(problem.labels))
+        def evidence(blank: int, option: int) -> list[Span]:
+            whole = blanks[blank][0][0]
+            attention = self._attention(whole.passage, *used[blank])
+            if attention is None:
+                return supporting_sentences(problem)(blank, option)
+            return attended_sentences(whole, attention, option)
+
+        if isinstance(problem, TitleProblem) and all(map(len, rows)):
+            rows = list(centred(np.array(rows)))
+        matrix = [row.round(4).tolist() for row in rows]
+        return Scores(matrix, probabilities(problem, matrix), evidence, inputs=inputs, notes=notes)
+
+    def _attention(self, passage: str, window: Window, replies: list[runtimes.Reply]) -> np.ndarray | None:
+        """Option × character of the whole passage."""
+        found = [
+            by_character(view, self.letters, ends, reply.attention)
+            for view, ends, reply in zip(window.views, window.token_ends, replies, strict=True)
+            if reply.attention is not None
         ]
-        if isinstance(problem, TitleProblem) and all(map(len, means)):
-            means = list(centred(np.array(means)))
-        matrix = [row.round(4).tolist() for row in means]
-        evidence = supporting_sentences(problem)
-        joined = {blank: "\n\n".join(texts) for blank, texts in inputs.items()}
-        return Scores(matrix, probabilities(problem, matrix), evidence, inputs=joined, notes=notes)
+        part = window.views[0].passage
+        before = passage.index(part)
+        return np.pad(np.sum(found, axis=0), ((0, 0), (before, len(passage) - before - len(part)))) if found else None
+
+
+def _mean(window: Window, replies: list[runtimes.Reply]) -> np.ndarray:
+    """Each option's log-probability, over the views."""
+    rows = [
+        view.in_problem_order(log_softmax(reply.logits[: len(view.options)].astype(np.float64)).tolist())
+        for view, reply in zip(window.views, replies, strict=True)
+    ]
+    return np.asarray(np.mean(rows, axis=0))

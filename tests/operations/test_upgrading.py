@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from solvers.registry import configure
 from tests.factories import finished_run
 from tests.operations import old_school
 from tests.operations.release_fixture import RELEASES
@@ -40,6 +41,20 @@ def test_names_and_revisions_of_0_1_0_lose_their_folders_and_predictions_stay_cu
         list(Run.objects.values_list("revision", "configuration__name", "configuration__revision"))
     )
     assert Prediction.objects.current().count() == 3
+
+
+def test_the_modern_of_0_1_0_keeps_its_answers_under_another_name(collection):
+    finished_run(collection)
+    Configuration.objects.update(name="modern", digest="065b06907f6f7b5621e8e5e317818731")
+    import_module("todai_site.runs.migrations.0003_presets_of_0_1_0").rename(apps, None)
+    assert [each.configuration.name for each in Prediction.objects.current()] == ["modern (0.1.0)"] * 3
+
+
+def test_a_seq2seq_configuration_of_0_1_0_is_found_again(db):
+    parameters = {"model": "google/flan-t5-base", "context": "all-turns", "title_views": 1, "precision": "fastest"}
+    old = Configuration.objects.create(digest="old", solver="seq2seq", parameters=parameters, types=[])
+    import_module("todai_site.runs.migrations.0003_presets_of_0_1_0").add_question_views(apps, None)
+    assert Configuration.objects.of(configure("seq2seq")) == old
 
 
 def test_an_older_version_leaves_a_newer_database_alone(db):

@@ -51,6 +51,16 @@ def test_the_first_start_fetches_modern_which_then_answers_as_the_default(collec
     assert len(default_robot().predictions(list(collection.problems()))) == 3
 
 
+@pytest.mark.parametrize(("model", "state"), [("google/flan-t5-small", "fetching"), ("nobody/nothing", "absent")])
+def test_a_robot_that_an_upgrade_changed_is_made_ready_again_if_its_models_are_there(db, modern_is, model, state):
+    downloaded("google/flan-t5-small")
+    ROBOTS["modern"].fetch()
+    Job.objects.update(state="done")
+    modern_is("seq2seq", model)
+    prepare_robots(None)
+    assert (ROBOTS["modern"].readiness().state, ROBOTS["champion"].readiness().state) == (state, "absent")
+
+
 def test_without_a_network_the_page_says_why_and_the_shipped_robots_remain(
     collection, owner, client, modern_is, monkeypatch
 ):

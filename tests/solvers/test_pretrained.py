@@ -4,25 +4,43 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 
 from solvers.answering import solve
-from solvers.parameters import LikelihoodParameters, Seq2SeqParameters
+from solvers.combination import combine
+from solvers.parameters import Seq2SeqParameters
 from solvers.pretrained import hub
-from solvers.pretrained.likelihood import HeadingLikelihood, prompt
-from solvers.pretrained.prompts import heading_order
+from solvers.pretrained.prompts import option_order
+from solvers.pretrained.runtimes import Reply, T5Runtime
 from solvers.pretrained.seq2seq import Seq2Seq
 from solvers.pretrained.windows import windows
 from solvers.probability import matching_marginals
+from solvers.problems import OpinionProblem
 from solvers.registry import configure
 from solvers.scores import SolverError
 from tests.solvers.problems import OPINION, READING, TITLE, answers, choices, quoted, reading, titles
 
 NEEDLE = "Tom keeps his bicycle in the garage."
 FILLER = "The weather was fine that week and nothing much happened. "
+
+
+@pytest.fixture
+def attention_to_the_same_words(monkeypatch):
+    """The small model's own attention is too vague to show where evidence lands."""
+    replies = T5Runtime.replies
+
+    def same_words(self, askings, tokens):
+        return [
+            [
+                Reply(reply.logits, np.equal.outer(ending, asking.passage))
+                for reply, ending in zip(each, asking.endings, strict=True)
+            ]
+            for each, asking in zip(replies(self, askings, tokens), askings, strict=True)
+        ]
+
+    monkeypatch.setattr(T5Runtime, "replies", same_words)
 
 
 def test_the_encoder_answers_all_three_types(small_encoder):
@@ -35,10 +53,18 @@ def test_the_encoder_reads_a_paragraph_past_its_limit_and_says_so(small_encoder)
     assert first["choice"] == 2 and "overlapping parts" in first["note"]
 
 
+@pytest.mark.parametrize(("name", "is_e5"), [("e5-small-v2", True), ("run-3e5-small", False)])
+def test_an_e5_encoder_gets_the_prefixes_that_it_was_trained_with(small_encoder, tmp_path, name, is_e5):
+    (tmp_path / name).symlink_to(hub.fetch(small_encoder))
+    [plain], [named] = (answers("encoder", READING, model=model) for model in (small_encoder, str(tmp_path / name)))
+    assert (named["scores"] != plain["scores"]) == is_e5
+
+
 def test_a_sequence_to_sequence_model_answers_and_shows_its_input_and_evidence(small_t5):
     [answer] = answers("seq2seq", READING, model=small_t5)
     assert answer["choice"] == 3 and "C: They catch fish." in answer["input"]
-    assert quoted(READING, answer)[0] == "People catch fish from the bridge."
+    [plain] = answers("seq2seq", READING, model=small_t5, precision="float32")  # which gives no attention
+    assert quoted(READING, plain)[0] == "People catch fish from the bridge."
     assert "Cal: I would build" in answers("seq2seq", OPINION, model=small_t5)[1]["input"]
 
 
@@ -47,17 +73,31 @@ def test_int8_is_close_to_float32(small_t5):
     assert fast["probabilities"] == pytest.approx(exact["probabilities"], abs=0.1)
 
 
-def test_views_in_other_orders_are_mapped_back_to_the_same_headings(small_t5):
-    assert all(sorted(heading_order(7, view)) == list(range(7)) for view in range(4))
+def test_views_in_other_orders_are_mapped_back_to_the_same_options(small_t5):
+    assert all(sorted(option_order(7, view)) == list(range(7)) for view in range(4))
     assert choices("seq2seq", TITLE, model=small_t5, title_views=4) == [4, 1, 3]
+    [answer] = answers("seq2seq", READING, model=small_t5, question_views=2)
+    assert answer["choice"] == 3 and answer["confidence"] > 0.6 and answer["input"].count("Options:") == 2
 
 
-def test_a_passage_past_the_limit_is_read_to_its_end_and_the_answer_says_so(small_t5):
+def test_a_passage_past_the_limit_is_read_to_its_end_and_the_answer_says_so(small_t5, attention_to_the_same_words):
     solver = Seq2Seq(Seq2SeqParameters(model=small_t5))
     solver.limit = 160
     problem = reading(FILLER * 20 + NEEDLE, "Where does Tom keep his bicycle?", ["At school.", "In the garage."])
     [scores] = solver.score([problem])
     assert np.argmax(scores.matrix[0]) == 1 and "overlapping parts" in scores.notes[0]
+    assert quoted(problem, {"evidence": scores.evidence(0, 1)})[0] == NEEDLE
+
+
+def test_the_evidence_is_where_the_option_attends_in_any_speakers_turn(small_t5, attention_to_the_same_words):
+    turns = [("Ann", "It is late. I want a red bicycle."), ("Benjamin", "Yes. My sister plays the violin. Good night.")]
+    problem = OpinionProblem(
+        turns=[{"speaker": speaker, "text": text} for speaker, text in [*turns, ("Host", "So [1].")]],
+        questions=[{"label": "1", "options": ["Ann wants a bicycle", "a sister plays the violin"]}],
+    )
+    [scores] = Seq2Seq(Seq2SeqParameters(model=small_t5)).score([problem])
+    first, second = (quoted(problem, {"evidence": scores.evidence(0, option)})[0] for option in (0, 1))
+    assert (first, second) == ("I want a red bicycle.", "My sister plays the violin.")
 
 
 @given(st.lists(st.integers(0, 10**6), min_size=1, max_size=300, unique=True), st.integers(100, 500))
@@ -67,14 +107,8 @@ def test_windows_fit_and_leave_no_word_out(numbers, limit):
     assert {word for part in parts for word in part.split()} == set(map(str, numbers))
 
 
-def test_sharing_the_paragraph_between_headings_gives_each_its_own_likelihood(small_t5):
-    solver = HeadingLikelihood(LikelihoodParameters(model=small_t5))
-    solver.model.float()
-    headings, source = ["Bikes", "Where a boy keeps his things"], solver.tokenizer(prompt(NEEDLE), return_tensors="pt")
-    with torch.no_grad():
-        targets = [solver.tokenizer(heading, return_tensors="pt").input_ids for heading in headings]
-        expected = [-float(solver.model(**source, labels=each).loss) * each.shape[1] for each in targets]
-    assert solver._log_likelihoods(NEEDLE, headings) == pytest.approx(expected, abs=1e-2)
+def test_a_heading_is_likelier_for_its_own_paragraph(small_t5):
+    assert choices("likelihood", TITLE, model=small_t5) == [4, 1, 3]
 
 
 def test_a_local_folder_serves_as_a_model_and_the_wrong_kind_is_refused(small_t5, small_encoder):
@@ -99,6 +133,15 @@ def test_a_combination_is_the_weighted_sum_of_its_members_for_each_type():
     assert config.types == ("title", "reading")
     assert title.answers[0]["scores"] == pytest.approx(2 * similarity + 0.1 * chance, abs=1e-4)
     assert question.answers[0]["scores"] == pytest.approx(answers("w2v", READING)[0]["scores"], abs=1e-4)
+
+
+def test_a_combination_shows_the_evidence_of_the_first_member_that_agrees_with_it():
+    def member(choice, scores, evidence):
+        return 1.0, [{"choice": choice, "scores": scores, "evidence": evidence}]
+
+    problem = reading(NEEDLE, "Where?", ["At school.", "In the garage."])
+    scores = combine(problem, [member(1, [1, 0], [(1, 0, 3, 1.0)]), member(2, [0, 5], [(1, 4, 9, 1.0)])])
+    assert scores.evidence(0, 1) == [(1, 4, 9, 1.0)]
 
 
 def test_a_member_must_answer_its_type():

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from solvers.presets import PRESETS, paper_title
+from solvers.pretrained import hub
 from solvers.problems import PROBLEM_TYPES
 from solvers.registry import Config
 from todai_site.exams.models import Collection, Problem
@@ -85,6 +86,12 @@ class Robot:
     def fetch(self) -> None:
         if self.readiness().state in ("absent", "failed"):
             _queue_once(self._fetch_key, "fetch", Priority.BACKGROUND, {"robot": self.slug})
+
+    def renew(self) -> None:
+        """A robot that an upgrade has changed stays ready, if that takes no download."""
+        fetched = Job.objects.filter(kind="fetch", state=State.DONE, payload__robot=self.slug)
+        if fetched.exists() and all(map(hub.find, self.configs[0].parameters.downloads())):
+            self.fetch()
 
     def recorded(self) -> dict[str, Recorded]:
         """By problem type."""
@@ -211,6 +218,8 @@ def prepare_robots(samples: Collection | None) -> list[str]:
     if samples:
         queue_lacking(samples, paper_title(), sweep="paper-title")
         queue_lacking(samples, [config for config in PRESETS.values() if not config.parameters.downloads()])
+    for robot in ROBOTS.values():
+        robot.renew()
     modern = ROBOTS["modern"]
     if not settings.FETCH_MODELS or modern.readiness().state == "ready":
         return []

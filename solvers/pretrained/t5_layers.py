@@ -1,0 +1,89 @@
+"""The parts of T5, each made from its module in transformers. Inputs are text × token × channel."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from solvers.pretrained.linear import linear
+
+
+class Norm:
+    def __init__(self, module: Any) -> None:
+        self.weight, self.epsilon = module.weight.clone(), module.variance_epsilon
+
+    def __call__(self, x: Tensor) -> Tensor:
+        mean_square = torch.linalg.vector_norm(x, dim=-1, keepdim=True).square() / x.shape[-1]
+        return (x * torch.rsqrt(mean_square + self.epsilon)).mul_(self.weight)
+
+
+class Positions:
+    """The bias of attention for each distance between two tokens."""
+
+    def __init__(self, stack: Any) -> None:
+        first = stack.block[0].layer[0].SelfAttention
+        self.reach = first.relative_attention_max_distance
+        self.table = first.compute_bias(2 * self.reach + 1, 2 * self.reach + 1)[0, :, self.reach].clone()
+
+    def bias(self, places: Tensor) -> Tensor:
+        """Head × reading token × read token."""
+        distances = (places[None] - places[:, None]).clamp_(-self.reach, self.reach).add_(self.reach)
+        return self.table.index_select(1, distances.view(-1)).view(-1, *distances.shape)
+
+
+class SelfAttention:
+    def __init__(self, layer: Any) -> None:
+        module = layer.SelfAttention
+        self.norm, self.heads = Norm(layer.layer_norm), module.n_heads
+        self.inward, self.out = linear(module.k.weight, module.v.weight, module.q.weight), linear(module.o.weight)
+
+    def _project(self, x: Tensor) -> Iterator[Tensor]:
+        return (each.unflatten(-1, (self.heads, -1)).transpose(1, 2) for each in self.inward(self.norm(x)))
+
+    def _merge(self, heads: Tensor) -> Tensor:
+        return next(self.out(heads.transpose(1, 2).flatten(2)))
+
+    def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
+        key, value, query = self._project(x)
+        return self._merge(functional.scaled_dot_product_attention(query, key, value, bias[None], scale=1.0))
+
+    def after(self, earlier: Tensor, x: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        """For tokens that also read earlier ones, which themselves read nothing. Gives their attention too."""
+        key, value, query = self._project(x)
+        earlier_key, earlier_value = islice(self._project(earlier), 2)
+        attention = (query @ torch.cat([earlier_key, key], dim=2).mT).add_(bias).softmax(dim=-1)
+        return self._merge(attention @ torch.cat([earlier_value, value], dim=2)), attention
+
+
+class CrossAttention:
+    """Projects the few queries into the encoder's space, rather than its many states into keys and values."""
+
+    def __init__(self, layer: Any) -> None:
+        module = layer.EncDecAttention
+        self.norm, self.query, self.out = Norm(layer.layer_norm), linear(module.q.weight), linear(module.o.weight)
+        self.key, self.value = (each.weight.unflatten(0, (module.n_heads, -1)).clone() for each in (module.k, module.v))
+
+    def __call__(self, x: Tensor, sources: Sequence[Tensor]) -> Tensor:
+        queries = next(self.query(self.norm(x))).unflatten(-1, (len(self.key), -1))
+        wanted = torch.einsum("sthk,hkd->sthd", queries, self.key).contiguous()
+        found = [(each @ source.T).softmax(dim=-1) @ source for each, source in zip(wanted, sources, strict=True)]
+        return next(self.out(torch.einsum("sthd,hkd->sthk", torch.stack(found), self.value).flatten(2)))
+
+
+class FeedForward:
+    def __init__(self, layer: Any, config: Any) -> None:
+        module, self.norm = layer.DenseReluDense, Norm(layer.layer_norm)
+        self.up = linear(module.wi_0.weight, module.wi_1.weight) if config.is_gated_act else linear(module.wi.weight)
+        self.down = linear(module.wo.weight)
+        # The exact GELU is within 0.0005 of the approximation that T5 names, and faster.
+        self.act = functional.gelu if config.dense_act_fn == "gelu_new" else module.act
+
+    def __call__(self, x: Tensor) -> Tensor:
+        up = self.up(self.norm(x))
+        hidden = self.act(next(up))
+        for gated in up:
+            hidden *= gated
+        return next(self.down(hidden))

@@ -1,0 +1,92 @@
+"""Our forward pass of T5 against transformers'."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+from transformers import T5Config, T5ForConditionalGeneration
+
+from solvers.pretrained import linear
+from solvers.pretrained.runtimes import Asking, T5Runtime, TransformersRuntime
+from solvers.pretrained.streams import streams
+
+PASSAGE, ENDING, OTHER_ENDING = tuple(3 + place % 47 for place in range(150)), [9, 8, 7, 1], [5, 6, 1]
+needs_int8 = pytest.mark.skipif(not linear.has_int8(), reason="int8 needs an x86 processor with AVX2, and no GPU")
+
+
+@pytest.fixture(params=["gated-gelu", "relu"], ids=["flan-t5", "the first t5"])
+def runtimes(request, monkeypatch):
+    monkeypatch.setattr(linear, "has_int8", lambda: False)
+    monkeypatch.setattr(linear, "fastest_float", lambda: torch.float32)
+    torch.manual_seed(0)
+    config = T5Config(
+        vocab_size=50,
+        d_model=32,
+        d_kv=8,
+        d_ff=48,
+        num_heads=3,
+        num_layers=6,
+        feed_forward_proj=request.param,
+        tie_word_embeddings=request.param == "relu",
+        decoder_start_token_id=0,
+    )
+    model = T5ForConditionalGeneration(config).eval()
+    return T5Runtime(model), TransformersRuntime(model)
+
+
+def logits(runtime, *askings):
+    return np.array([reply.logits for each in runtime.replies(askings, [4, 5, 6]) for reply in each])
+
+
+def test_with_no_passage_set_apart_the_logits_are_those_of_transformers(runtimes):
+    askings = Asking((), [[*PASSAGE, *ENDING]]), Asking((), [OTHER_ENDING])
+    ours, theirs = (logits(each, *askings) for each in runtimes)
+    assert ours == pytest.approx(theirs, abs=0.01)
+
+
+def test_replies_scored_side_by_side_have_the_likelihoods_that_they_have_alone(runtimes):
+    ours, theirs = (each.log_likelihoods([*PASSAGE], [ENDING, OTHER_ENDING, [1]]) for each in runtimes)
+    assert ours == pytest.approx(theirs, abs=0.01)
+
+
+def test_the_attention_is_that_of_the_last_layer_of_six(runtimes):
+    ours, theirs = runtimes
+    theirs.model.encoder.set_attn_implementation("eager")
+    last = theirs.model.encoder(torch.tensor([[*PASSAGE, *ENDING]]), output_attentions=True).attentions[-1].detach()
+    [[reply]] = ours.replies([Asking(PASSAGE, [ENDING])], [4])
+    assert reply.attention == pytest.approx(last[0].mean(dim=0)[len(PASSAGE) :, : len(PASSAGE)].numpy(), abs=1e-4)
+
+
+def test_sharing_a_passage_with_a_copy_of_oneself_changes_nothing(runtimes):
+    one = Asking(PASSAGE, [ENDING])
+    twice = np.vstack([logits(runtimes[0], one)] * 2)
+    assert logits(runtimes[0], one, one) == pytest.approx(twice, abs=1e-4)
+    assert logits(runtimes[0], Asking(PASSAGE, [ENDING, ENDING])) == pytest.approx(twice, abs=1e-4)
+
+
+def test_each_question_gets_its_own_reply_whatever_the_order(runtimes):
+    askings = [Asking(PASSAGE[:9], [ENDING]), Asking(PASSAGE, [ENDING]), Asking(PASSAGE[:9], [OTHER_ENDING])]
+    forwards, backwards = (logits(runtimes[0], *each) for each in (askings, askings[::-1]))
+    assert forwards == pytest.approx(backwards[::-1], abs=1e-4)
+    assert forwards[1] == pytest.approx(logits(runtimes[0], askings[1])[0], abs=1e-4)
+    assert forwards[0] != pytest.approx(forwards[2], abs=1e-2)
+
+
+def test_streams_leave_the_number_of_threads_as_it_was():
+    before = torch.get_num_threads()
+    with streams(tasks=2) as submit:
+        assert submit(torch.get_num_threads).result() <= before
+    with ThreadPoolExecutor() as later:
+        assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == before
+
+
+@needs_int8
+def test_int8_is_close_even_at_full_scale_and_does_not_depend_on_the_batch():
+    torch.manual_seed(0)
+    weight, x = torch.randn(64, 128), torch.randn(5, 128)
+    x[0], x[1] = weight[0] * 1000, 0  # the first gives the largest sums, which could overflow
+    layer, exact = linear.Int8Linear([weight]), x @ weight.T
+    [found], [alone] = layer(x), layer(x[2:3])
+    assert ((found - exact).norm(dim=1) <= 0.02 * exact.norm(dim=1) + 1e-6).all()
+    assert alone == pytest.approx(found[2:3], abs=1e-5)
