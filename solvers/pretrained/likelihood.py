@@ -29,9 +29,14 @@ class HeadingLikelihood:
         return len(self.tokenizer.encode(prompt(paragraph))) <= self.limit
 
     def _score(self, problem: TitleProblem) -> Scores:
+        headings = self.tokenizer(text_target=list(problem.options)).input_ids
+        if max(map(len, headings)) > self.limit:
+            blanks = range(len(problem.blanks))
+            nothing: list[list[float]] = [[] for _ in blanks]
+            return Scores(nothing, nothing, notes=dict.fromkeys(blanks, "A heading is longer than the model takes."))
         paragraphs = [problem.paragraphs[blank.paragraph - 1] for blank in problem.blanks]
         parts = [windows.windows(paragraph, self._fits) for paragraph in paragraphs]
-        rows = [np.mean([self._log_likelihoods(part, problem.options) for part in each], axis=0) for each in parts]
+        rows = [np.mean([self._log_likelihoods(part, headings) for part in each], axis=0) for each in parts]
         # Centring takes out how likely a heading is anywhere, its length above all.
         matrix = centred(np.array(rows, dtype=np.float64)).round(4).tolist()
         return Scores(
@@ -42,6 +47,5 @@ class HeadingLikelihood:
             notes={blank: windows.note(len(each)) for blank, each in enumerate(parts) if len(each) > 1},
         )
 
-    def _log_likelihoods(self, paragraph: str, headings: Sequence[str]) -> np.ndarray:
-        replies = self.tokenizer(text_target=list(headings)).input_ids
-        return self.runtime.log_likelihoods(self.tokenizer.encode(prompt(paragraph)), replies)
+    def _log_likelihoods(self, paragraph: str, headings: Sequence[list[int]]) -> np.ndarray:
+        return self.runtime.log_likelihoods(self.tokenizer.encode(prompt(paragraph)), headings)

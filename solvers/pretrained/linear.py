@@ -65,4 +65,4 @@ class Int8Linear:
             product = torch.ops.onednn.qlinear_pointwise(
                 steps, 1.0, INPUT_ZERO, *weight, None, 1.0, 0, torch.float32, "none", [], ""
             )
-            yield product.mul_(scale).view(*x.shape[:-1], -1)
+            yield product.mul_(scale).unflatten(0, x.shape[:-1])

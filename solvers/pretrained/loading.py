@@ -19,7 +19,7 @@ def loading(model: str) -> Iterator[Path]:
     transformers.logging.disable_progress_bar()
     try:
         yield hub.fetch(model)
-    except (OSError, ValueError, KeyError, RuntimeError) as error:
+    except (OSError, ImportError, ValueError, KeyError, RuntimeError) as error:
         cause = str(error).strip().split("\n")[0]
         raise SolverError(f"The model “{model}” could not be loaded: {cause}") from error
     reuse_freed_memory()
@@ -44,5 +44,8 @@ def torch_seq2seq(folder: Path, dtype: torch.dtype) -> Any:
 
 def fastest_float() -> torch.dtype:
     """bfloat16 where the processor has instructions for it. Elsewhere it is slower than float32."""
-    native = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
+    if torch.cuda.is_available():
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32

@@ -17,7 +17,7 @@ from solvers.pretrained.t5 import T5, Reading
 
 # T5's positions are relative, so only memory limits it. This holds a passage of about 2,300 words.
 MAX_TOKENS = 3072
-MOST_SHARING = 5  # questions on one reading of a passage, since attention grows with the square of their length
+SIDE_BY_SIDE = 400  # tokens of questions or headings in one pass, since attention grows with their square
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Asking:
 
     passage: tuple[int, ...]
     endings: list[list[int]]
+    problem: str = ""  # only askings of one problem share a passage, so that no other problem changes its answers
+
+    @property
+    def ending_tokens(self) -> int:
+        return sum(map(len, self.endings))
 
 
 @dataclass(frozen=True)
@@ -74,15 +79,25 @@ class TransformersRuntime:
         return np.array([likelihood(reply) for reply in replies])
 
 
+def side_by_side(lengths: Sequence[int]) -> list[list[int]]:
+    """The indexes of texts, in runs that are short enough for one pass. A longer text goes alone."""
+    runs: list[list[int]] = []
+    for index, length in enumerate(lengths):
+        if not runs or sum(lengths[each] for each in runs[-1]) + length > SIDE_BY_SIDE:
+            runs.append([])
+        runs[-1].append(index)
+    return runs
+
+
 def sharing_a_passage(askings: Sequence[Asking]) -> list[list[int]]:
     """Their indexes in groups, with the longest passages first, so that the streams end together."""
     by_passage = defaultdict(list)
-    for index, asking in enumerate(askings):
-        by_passage[asking.passage].append(index)
+    for index, asking in sorted(enumerate(askings), key=lambda pair: -len(pair[1].passage)):
+        by_passage[asking.problem, asking.passage].append(index)
     return [
-        same[start : start + MOST_SHARING]
-        for _, same in sorted(by_passage.items(), key=lambda item: -len(item[0]))
-        for start in range(0, len(same), MOST_SHARING)
+        [same[place] for place in run]
+        for same in by_passage.values()
+        for run in side_by_side([askings[index].ending_tokens for index in same])
     ]
 
 
@@ -115,10 +130,13 @@ class T5Runtime:
 
     @torch.inference_mode()
     def log_likelihoods(self, prompt: list[int], replies: Sequence[list[int]]) -> np.ndarray:
-        [states] = self.t5.decode([self.t5.encode(prompt)], replies)
-        written = [token for reply in replies for token in reply]
-        each_token = (states @ self.t5.vocabulary.T).log_softmax(dim=-1)[range(len(written)), written]
-        return np.array([float(each.sum()) for each in each_token.split([len(reply) for reply in replies])])
+        source, likelihoods = self.t5.encode(prompt), []
+        for run in side_by_side([len(reply) for reply in replies]):
+            some = [replies[index] for index in run]
+            [states], written = self.t5.decode([source], some), [token for reply in some for token in reply]
+            each_token = (states @ self.t5.vocabulary.T).log_softmax(dim=-1)[range(len(written)), written]
+            likelihoods += [float(each.sum()) for each in each_token.split([len(reply) for reply in some])]
+        return np.array(likelihoods)
 
 
 @lru_cache(maxsize=2)

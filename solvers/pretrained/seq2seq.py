@@ -3,6 +3,7 @@
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -23,7 +24,7 @@ class Window:
     """A blank's passage, or as much of it as the model takes, asked in one or more views."""
 
     views: list[Prompt]
-    token_ends: list[np.ndarray]  # in each view's text
+    token_ends: list[np.ndarray]  # in each view's text; none where the tokenizer cannot tell
     asking: runtimes.Asking
 
 
@@ -50,37 +51,43 @@ class Seq2Seq:
         given = self.parameters
         every = prompts(problem, given.context, given.title_views, given.question_views)
         blanks = [list(views) for _, views in groupby(every, lambda prompt: prompt.blank)]
-        return [(views, self._windows(views)) for views in blanks]
+        return [(views, self._windows(problem, views)) for views in blanks]
 
-    def _window(self, views: list[Prompt], passage: str) -> Window:
+    def _window(self, problem: Problem, views: list[Prompt], passage: str) -> Window:
         views = [view.about(passage) for view in views]
-        encoded = self.tokenizer([view.text(self.letters) for view in views], return_offsets_mapping=True)
-        ends = [np.array(offsets)[:, 1] for offsets in encoded.offset_mapping]
-        passage_end = int(np.argmax(ends[0] > len(Prompt.opening) + len(passage)))
+        texts = [view.text(self.letters) for view in views]
+        encoded = self.tokenizer(texts, return_offsets_mapping=self.tokenizer.is_fast)
+        ends = [np.array(offsets)[:, 1] for offsets in encoded.get("offset_mapping", [])]
+        passage_end = int(np.argmax(ends[0] > len(Prompt.opening) + len(passage))) if ends else 0
         endings = [tokens[passage_end:] for tokens in encoded.input_ids]
-        return Window(views, ends, runtimes.Asking(tuple(encoded.input_ids[0][:passage_end]), endings))
+        return Window(views, ends, runtimes.Asking(tuple(encoded.input_ids[0][:passage_end]), endings, problem.digest))
 
-    def _windows(self, views: list[Prompt]) -> list[Window]:
+    def _fullness(self, window: Window) -> float:
+        """Above 1, a prompt is too long for the model, or all views together are for memory."""
+        asking = window.asking
+        longest, together = (
+            len(asking.passage) + max(map(len, asking.endings)),
+            len(asking.passage) + asking.ending_tokens,
+        )
+        return max(longest / self.limit, together / runtimes.MAX_TOKENS)
+
+    def _windows(self, problem: Problem, views: list[Prompt]) -> list[Window]:
         """None where the prompt cannot be put to the model."""
-
-        def length(window: Window) -> int:
-            return max(map(len, window.token_ends))
-
+        about = partial(self._window, problem, views)
         if len(views[0].options) > len(self.letters):
             return []
-        if length(whole := self._window(views, views[0].passage)) <= self.limit:
+        if self._fullness(whole := about(views[0].passage)) <= 1:
             return [whole]
-        if length(self._window(views, "")) > self.limit * 3 // 4:
+        if self._fullness(about("")) > 3 / 4:
             return []
-        parts = windows.windows(views[0].passage, lambda part: length(self._window(views, part)) <= self.limit)
-        return [self._window(views, part) for part in parts]
+        return list(map(about, windows.windows(views[0].passage, lambda part: self._fullness(about(part)) <= 1)))
 
     def _scores(self, problem: Problem, blanks: list[Blank], replies: Iterator[list[runtimes.Reply]]) -> Scores:
         rows, used, inputs, notes = [], {}, {}, {}
         for blank, (views, parts) in enumerate(blanks):
             if not parts:
                 rows.append(np.array([]))
-                notes[blank] = "The question and its options are more than the model takes."
+                notes[blank] = f"The question is too long for the model, or has over {len(self.letters)} options."
                 continue
             # The part that holds the answer is taken to be the one that the model is surest of.
             used[blank] = max(((part, next(replies)) for part in parts), key=lambda pair: _mean(*pair).max())
@@ -105,7 +112,7 @@ class Seq2Seq:
         """Option × character of the whole passage."""
         found = [
             by_character(view, self.letters, ends, reply.attention)
-            for view, ends, reply in zip(window.views, window.token_ends, replies, strict=True)
+            for view, ends, reply in zip(window.views, window.token_ends, replies, strict=False)
             if reply.attention is not None
         ]
         part = window.views[0].passage

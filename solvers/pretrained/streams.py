@@ -9,21 +9,21 @@ import torch
 
 from solvers.pretrained.loading import device_name
 
-MAX_STREAMS = 4
+ENOUGH_STREAMS = 4  # each has a prompt in memory
 
 
 @contextmanager
 def streams(tasks: int) -> Iterator[Callable[..., Future[Any]]]:
     """Gives a `submit`. Tasks begin in order, so one may wait for an earlier one."""
     cores = torch.get_num_threads()
-    count = min(cores, tasks, MAX_STREAMS) if device_name() == "cpu" else 1
+    share = max(cores // min(tasks, ENOUGH_STREAMS), 1) if device_name() == "cpu" else cores
 
     def take_share() -> None:
         torch.get_num_threads()  # a thread's first call into torch resets its count
-        torch.set_num_threads(cores // count)
+        torch.set_num_threads(share)
 
     try:
-        with ThreadPoolExecutor(count, initializer=take_share) as pool:
+        with ThreadPoolExecutor(cores // share, initializer=take_share) as pool:
             yield lambda task, *arguments: pool.submit(torch.inference_mode()(task), *arguments)
     finally:
         torch.set_num_threads(cores)  # which threads made later inherit

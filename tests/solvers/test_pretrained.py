@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
+from transformers import ByT5Tokenizer, T5Config, T5ForConditionalGeneration
 
 from solvers.answering import solve
 from solvers.combination import combine
@@ -109,6 +110,21 @@ def test_windows_fit_and_leave_no_word_out(numbers, limit):
 
 def test_a_heading_is_likelier_for_its_own_paragraph(small_t5):
     assert choices("likelihood", TITLE, model=small_t5) == [4, 1, 3]
+
+
+def test_a_model_whose_tokenizer_gives_no_offsets_answers_with_searched_evidence(tmp_path):
+    config = T5Config(vocab_size=384, d_model=16, d_kv=4, d_ff=16, num_heads=2, num_layers=2, decoder_start_token_id=0)
+    T5ForConditionalGeneration(config).save_pretrained(tmp_path)
+    ByT5Tokenizer().save_pretrained(tmp_path)
+    [answer] = answers("seq2seq", READING, model=str(tmp_path), question_views=2)
+    assert answer["choice"] and answer["evidence"]
+
+
+def test_what_cannot_be_put_to_the_model_is_unanswered_with_a_note(small_t5):
+    [crowded] = answers("seq2seq", reading(NEEDLE, "Where?", list(map(str, range(26)))), model=small_t5)
+    [wordy] = answers("likelihood", titles([NEEDLE], ["Bikes", FILLER * 400]), model=small_t5)
+    assert (crowded["choice"], wordy["choice"]) == (None, None)
+    assert "over 24 options" in crowded["note"] and "heading is longer" in wordy["note"]
 
 
 def test_a_local_folder_serves_as_a_model_and_the_wrong_kind_is_refused(small_t5, small_encoder):

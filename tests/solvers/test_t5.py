@@ -8,7 +8,7 @@ import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
 from solvers.pretrained import linear
-from solvers.pretrained.runtimes import Asking, T5Runtime, TransformersRuntime
+from solvers.pretrained.runtimes import Asking, T5Runtime, TransformersRuntime, sharing_a_passage
 from solvers.pretrained.streams import streams
 
 PASSAGE, ENDING, OTHER_ENDING = tuple(3 + place % 47 for place in range(150)), [9, 8, 7, 1], [5, 6, 1]
@@ -46,8 +46,8 @@ def test_with_no_passage_set_apart_the_logits_are_those_of_transformers(runtimes
 
 
 def test_replies_scored_side_by_side_have_the_likelihoods_that_they_have_alone(runtimes):
-    ours, theirs = (each.log_likelihoods([*PASSAGE], [ENDING, OTHER_ENDING, [1]]) for each in runtimes)
-    assert ours == pytest.approx(theirs, abs=0.01)
+    ours, theirs = (each.log_likelihoods([*PASSAGE], [ENDING, OTHER_ENDING, [*PASSAGE] * 3, [1]]) for each in runtimes)
+    assert ours == pytest.approx(theirs, abs=0.01, rel=1e-4)
 
 
 def test_the_attention_is_that_of_the_last_layer_of_six(runtimes):
@@ -71,6 +71,11 @@ def test_each_question_gets_its_own_reply_whatever_the_order(runtimes):
     assert forwards == pytest.approx(backwards[::-1], abs=1e-4)
     assert forwards[1] == pytest.approx(logits(runtimes[0], askings[1])[0], abs=1e-4)
     assert forwards[0] != pytest.approx(forwards[2], abs=1e-2)
+
+
+def test_only_a_problems_own_questions_share_its_passage_and_only_so_many():
+    short, long = Asking(PASSAGE, [ENDING], "one"), Asking(PASSAGE, [ENDING * 200], "one")
+    assert sharing_a_passage([short, Asking(PASSAGE, [ENDING], "two"), short, long, long]) == [[0, 2], [3], [4], [1]]
 
 
 def test_streams_leave_the_number_of_threads_as_it_was():

@@ -1,3 +1,5 @@
+import re
+
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +16,7 @@ class AnalysesForm(forms.Form):
         visible = Collection.objects.shared().visible_to(user)
         number = query.get("sweep", "")
         sweeps = Sweep.objects.filter(collection__in=visible)
-        self.sweep = sweeps.filter(pk=number).first() if number.isascii() and number.isdigit() else None
+        self.sweep = sweeps.filter(pk=number).first() if re.fullmatch("[0-9]{1,18}", number) else None
         named = visible.filter(name=query.get("collection", "").replace("\0", "")).first()
         self.collection = self.sweep.collection if self.sweep else named
         self.collections = visible

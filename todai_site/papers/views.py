@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from todai_site.exams.models import Collection, Problem
 from todai_site.papers import analyses, published, readers, tables
 from todai_site.papers.forms import AnalysesForm
-from todai_site.practice.spoilers import unlocked
+from todai_site.practice.spoilers import in_unlocked_exams, unlocked
 from todai_site.runs.models import Prediction, Sweep
 from todai_site.runs.recorded import recorded_results
 
@@ -51,7 +51,8 @@ def run_analyses(request: HttpRequest) -> HttpResponse:
 def attention_index(request: HttpRequest) -> HttpResponse:
     readers_answered = Prediction.objects.current().filter(configuration__solver__in=("gar", "sar"))
     problems = Problem.objects.current().visible_to(request.user).filter(digest__in=readers_answered.values("digest"))
-    open_to_see = unlocked(request, problems.select_related("exam").defer("content_data", "key_data")[:2000])
+    likely = in_unlocked_exams(request, problems).select_related("exam").defer("content_data", "key_data")
+    open_to_see = unlocked(request, likely[:2000])
     return render(request, "papers/attention_index.html", {"problems": open_to_see[:100]})
 
 
