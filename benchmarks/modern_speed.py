@@ -1,6 +1,6 @@
 """`modern` against plain transformers (flan-t5-base, float32, one question at a time), with no stored predictions.
 
-    python -m benchmarks.modern_speed FILE [--problems N] [--presets]
+    python -m benchmarks.modern_speed FILE... [--problems N] [--presets]
 
 Each runs in a process of its own, and is timed without loading. They take turns, a few problems at a time, so that a
 machine's changing speed meets both alike. `--presets` gives every preset's seconds a blank and peak memory instead.
@@ -83,11 +83,12 @@ def race(names: list[str], data: list[tuple[Problem, Key]]) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file")
+    parser.add_argument("files", nargs="+")
     parser.add_argument("--problems", type=int, help="only the first so many")
     parser.add_argument("--presets", nargs="*", choices=PRESETS)
     options = parser.parse_args()
-    data = [split(problem) for exam in read_exams(options.file) for problem in exam.problems][: options.problems]
+    exams = (exam for file in options.files for exam in read_exams(file))
+    data = [split(problem) for exam in exams for problem in exam.problems][: options.problems]
     if options.presets is None:
         slow, fast = race(["plain", "modern"], [pair for pair in data if pair[0].type == "reading"])
         print(f"{slow / fast:.2f} times as fast")
