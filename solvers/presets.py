@@ -27,15 +27,15 @@ PRESETS = {
     **{name: configure(name) for name in ("random", "title-similarity", "title-svm", "w2v", "sar", "gar", "encoder")},
     # The weights come from benchmarks/fit_weights.py, on the tuning splits. They also calibrate the confidence.
     "modern": _sum_of(
-        ("title", 1.31, "seq2seq", {"model": BASE, "title_views": 2}),
-        ("title", 0.16, "likelihood", {"model": BASE}),
-        ("title", 64, "encoder", {"model": E5}),
-        ("opinion reading", 0.85, "seq2seq", {"model": BASE}),
+        ("title", 1.09, "seq2seq", {"model": BASE, "title_views": 2}),
+        ("title", 0.18, "likelihood", {"model": BASE}),
+        ("title", 61, "encoder", {"model": E5}),
+        ("opinion reading", 0.81, "seq2seq", {"model": BASE}),
     ),
     "champion": _sum_of(
-        ("title", 1.79, "seq2seq", {"model": LARGE, "title_views": 2}),
-        ("title", 0.77, "seq2seq", {"model": BASE, "title_views": 2}),
-        ("title", 14.4, "encoder", {"model": MPNET}),
+        ("title", 1.49, "seq2seq", {"model": LARGE, "title_views": 2}),
+        ("title", 0.56, "seq2seq", {"model": BASE, "title_views": 2}),
+        ("title", 13.7, "encoder", {"model": MPNET}),
         ("opinion reading", 0.85, "seq2seq", {"model": LARGE, "question_views": 2}),
     ),
 }

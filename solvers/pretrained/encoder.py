@@ -18,8 +18,8 @@ from solvers.support import supporting_sentences
 from solvers.text import passage_sentences
 from solvers.vectors.table import unit
 
-# From cosines to logits. These are not fitted; benchmarks/fit_weights.py would give the factors.
-TITLE_SCALE, QUESTION_SCALE = 15.0, 5.0
+# From cosines to logits. Fitted for the default model by benchmarks/fit_weights.py.
+TITLE_SCALE, QUESTION_SCALE = 22.5, 5.7
 # E5's model cards ask for these, but its files do not name them.
 E5_PROMPTS = {"query": "query: ", "document": "passage: "}
 
