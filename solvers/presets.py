@@ -36,7 +36,7 @@ PRESETS = {
         ("title", 1.49, "seq2seq", {"model": LARGE, "title_views": 2}),
         ("title", 0.56, "seq2seq", {"model": BASE, "title_views": 2}),
         ("title", 13.7, "encoder", {"model": MPNET}),
-        ("opinion reading", 0.85, "seq2seq", {"model": LARGE, "question_views": 2}),
+        ("opinion reading", 0.75, "seq2seq", {"model": LARGE, "question_views": 2}),
     ),
 }
 
