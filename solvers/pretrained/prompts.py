@@ -63,7 +63,8 @@ def option_order(count: int, view: int) -> tuple[int, ...]:
 
 def _question_prompt(problem: Problem, blank: int, item: Item, view: int) -> Prompt:
     speakers = [f"{turn.speaker}: " for turn in problem.turns] if isinstance(problem, OpinionProblem) else None
-    passage, parts, question = "", [], item.question
+    passage, question = "", item.question
+    parts: list[Part] = []
     for number, text in item.parts:
         passage += ("\n" if parts else "") + (speakers[number - 1] if speakers else "")
         parts.append(Part(number, len(passage), text))
