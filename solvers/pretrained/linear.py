@@ -37,7 +37,7 @@ def linear(*weights: Tensor) -> Linear:
 class Int8Linear:
     """Each token has a scale of its own, so its result does not depend on its batch.
 
-    A few of T5's channels are hundreds of times the rest, which rounding would then erase. Rotating inputs and
+    A few of T5's channels are far larger than the rest, which rounding would then erase. Rotating inputs and
     weights alike spreads those channels out, and leaves the product as it was.
     """
 

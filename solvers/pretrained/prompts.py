@@ -62,15 +62,16 @@ def option_order(count: int, view: int) -> tuple[int, ...]:
 
 
 def _question_prompt(problem: Problem, blank: int, item: Item, view: int) -> Prompt:
-    speakers = [f"{turn.speaker}: " for turn in problem.turns] if isinstance(problem, OpinionProblem) else None
-    passage, question = "", item.question
+    speakers, question = [""] * len(problem.parts), item.question
+    if isinstance(problem, OpinionProblem):
+        speakers = [f"{turn.speaker}: " for turn in problem.turns]
+        question = speakers[problem.turn_of(problem.labels[blank])] + question
+    passage = ""
     parts: list[Part] = []
     for number, text in item.parts:
-        passage += ("\n" if parts else "") + (speakers[number - 1] if speakers else "")
+        passage += ("\n" if parts else "") + speakers[number - 1]
         parts.append(Part(number, len(passage), text))
         passage += text
-    if isinstance(problem, OpinionProblem) and speakers:
-        question = speakers[problem.turn_of(problem.labels[blank])] + question
     return Prompt(blank, passage, tuple(parts), question, item.options, option_order(len(item.options), view))
 
 

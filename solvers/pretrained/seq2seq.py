@@ -65,10 +65,8 @@ class Seq2Seq:
     def _fullness(self, window: Window) -> float:
         """Above 1, a prompt is too long for the model, or all views together are for memory."""
         asking = window.asking
-        longest, together = (
-            len(asking.passage) + max(map(len, asking.endings)),
-            len(asking.passage) + asking.ending_tokens,
-        )
+        longest = len(asking.passage) + max(map(len, asking.endings))
+        together = len(asking.passage) + asking.ending_tokens
         return max(longest / self.limit, together / runtimes.MAX_TOKENS)
 
     def _windows(self, problem: Problem, views: list[Prompt]) -> list[Window]:
