@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from solvers.methods.choices import Choice
 from solvers.methods.method import NO_PASSAGE, CannotAnswer
-from solvers.methods.stems import BOX, Stem
+from solvers.methods.stems import BOX, Stem, before_notes
 from solvers.parameters import EncoderParameters
 from solvers.pretrained import hub
 from solvers.pretrained.encoder import Encoder
@@ -30,7 +31,7 @@ def sentences_of(task: Problem) -> list[Sentence]:
     """Without those that hold a blank: notes to be completed are part of the question."""
     found = [
         Sentence(each.part, each.start + at, each.start + at + len(piece), piece)
-        for each in passage_sentences(enumerate(task.parts, 1))
+        for each in passage_sentences(enumerate(task.parts[: before_notes(task)], 1))
         for at in range(0, len(each.text), LONGEST_PIECE)
         if (piece := each.text[at : at + LONGEST_PIECE])
     ]
@@ -58,6 +59,11 @@ class Relevance:
         return leading(self.sentences, self.scores)
 
 
+def _with_neighbours(sentences: list[Sentence], scores: np.ndarray) -> Relevance:
+    row = np.pad(scores, 1)
+    return Relevance(sentences, scores + NEIGHBOURS_SHARE * (row[:-2] + row[2:]))
+
+
 class Finder:
     def __init__(self, model: str) -> None:
         self.encoder = Encoder(EncoderParameters(model=model))
@@ -77,8 +83,15 @@ class Finder:
         pairs = [(stem.text.replace(GAP, ""), stem.whole.replace(GAP, "")) for stem in stems]
         queries = list(dict.fromkeys(query for pair in pairs for query in pair))
         found = dict(zip(queries, self.matches(sentences, queries), strict=True))
-        rows = np.pad([found[alone] + found[with_lead] for alone, with_lead in pairs], ((0, 0), (1, 1)))
-        return [Relevance(sentences, row[1:-1] + NEIGHBOURS_SHARE * (row[:-2] + row[2:])) for row in rows]
+        return [_with_neighbours(sentences, found[alone] + found[with_lead]) for alone, with_lead in pairs]
+
+    def for_options(self, task: Problem, choice: Choice) -> tuple[Relevance, list[Relevance]]:
+        """What bears on the choice among them all, and on each one."""
+        sentences, stem = sentences_of(task), Stem(choice.stem.whole)
+        rows = self.matches(sentences, [stem.text.replace(GAP, ""), *map(stem.filled, choice.options), *choice.options])
+        asked, (filled, alone) = rows[0], np.split(rows[1:], 2)
+        together = _with_neighbours(sentences, filled.mean(axis=0) + (asked + alone.max(axis=0)) / 2)
+        return together, [_with_neighbours(sentences, row) for row in filled + alone / 2 + asked / 3]
 
 
 @lru_cache(maxsize=2)

@@ -1,19 +1,21 @@
 """Lettered options for a whole exam's questions, each restated as the plain question that `seq2seq` is good at.
 
-A plain question on a plain passage is put exactly as `seq2seq` puts it.
+A plain question on a short, plain passage is put exactly as `seq2seq` puts it.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import log_softmax
 
+from solvers.methods.choices import choice_of, stand_in
 from solvers.methods.excerpts import Relevance, finder
 from solvers.methods.forms import are_sentences, is_statement, parts_named, verdicts_of
 from solvers.methods.parameters import LetteredParameters
-from solvers.methods.stems import Stem, stem_of, with_rows_as_sentences
+from solvers.methods.stems import before_notes, stem_of, with_rows_as_sentences
 from solvers.parameters import Seq2SeqParameters
 from solvers.pretrained.prompts import Part, Prompt, option_order
 from solvers.pretrained.seq2seq import SENTENCE as WHOLE
@@ -30,8 +32,9 @@ SEVERAL = gettext_noop("A language model read the passage and ranked the options
 EXCERPT = gettext_noop("It found the sentences closest to the blank, and a language model chose an option from those.")
 NEGATED = gettext_noop("It asked the question without its “not”, and took the option that fitted worst.")
 
-MARKED_NOT = re.compile(r"(?:<u>|\*\*)+not(?:</u>|\*\*)+ ", re.IGNORECASE)
 PARAGRAPH = re.compile(r"\b(?:[Pp]aragraph|[Ss]ection) (\(?\w{1,2}\)?)(?!\w)")
+SITUATION = re.compile(r"Your? (?!should|must|will hear)")  # "You are planning a trip" can be what a question rests on
+LONGEST_WHOLE = 4500  # characters. Past that, the closest sentences give better answers than the whole passage
 EXCERPT_WORDS = 220
 CENTRED_FROM = 3  # blanks, over which an option's mean is the model's liking for it whatever is asked
 VIEWS_FOR_MANY = 2  # at least, where blanks share options: a liking for one letter would decide them all
@@ -45,26 +48,28 @@ def answerable(task: Problem, box: Box) -> bool:
     return not verdicts_of(options) if kind == "truth" else kind != "match" or not parts_named(task, options)
 
 
-def is_negated(box: Box) -> bool:
-    return bool(MARKED_NOT.search(box.question.text)) and box.question.type in ("reading", "several")
+def asked_boxes(task: Problem) -> list[Box]:
+    return [box for box in task.boxes if answerable(task, box) and stand_in(task, box).position == box.position]
 
 
-def named_part(task: Problem, stem: Stem) -> int | None:
-    names = PARAGRAPH.findall(stem.text)
+def named_part(task: Problem, box: Box) -> int | None:
+    names = PARAGRAPH.findall(stem_of(task, box).text)
     return next(iter(parts_named(task, names)), None) if len(names) == 1 else None
 
 
-def question_of(task: Problem, box: Box) -> str:
-    if is_negated(box):
-        box = box._replace(question=box.question.model_copy(update={"text": MARKED_NOT.sub("", box.question.text)}))
-    stem = stem_of(task, box)
-    if box.question.type == "match" and is_statement(stem.text):
-        return f'Which of the following does this go with? "{stem.text}"'
-    return stem.whole
+def _parts_read(task: Problem, box: Box) -> list[tuple[int, str, str]]:
+    """Each one's number, what stands before it, and its text."""
+    named, situation = named_part(task, box), task.plain(task.instructions)
+    read = task.passage if box.question.type == "gap" else task.passage[: before_notes(task)]
+    parts = [
+        (at + 1, f"{part.speaker}: " if part.speaker else "", with_rows_as_sentences(task, part.text))
+        for at, part in enumerate(read)
+        if named in (None, at)
+    ]
+    return [(0, "", situation), *parts] if parts and SITUATION.match(situation) else parts
 
 
 def _prompt(box: Box, parts: Sequence[tuple[int, str, str]], question: str, options: tuple[str, ...]) -> Prompt:
-    """`parts` has each one's number, what stands before it, and its text."""
     passage, placed = "", list[Part]()
     for number, before, text in parts:
         passage += ("\n" if placed else "") + before
@@ -77,43 +82,35 @@ class Restated(Seq2Seq):
     def __init__(self, parameters: LetteredParameters) -> None:
         super().__init__(Seq2SeqParameters(model=parameters.model, question_views=parameters.views))
         self.finder = finder(parameters.finder)
+        self.excerpts = lru_cache(maxsize=16)(self._excerpts)
 
-    def relevance(self, task: Problem) -> list[Relevance]:
-        """For `match`, whose many blanks each rest on a sentence or two."""
-        wanted = task.types == ["match"] and task.passage
-        return self.finder.relevance(task, [stem_of(task, box) for box in task.boxes]) if wanted else []
+    def _excerpts(self, task: Problem) -> dict[int, Relevance]:
+        """By blank, for those that are asked on their closest sentences. A `match` always rests on one or two."""
+        boxes = asked_boxes(task) if any(part.strip() for part in task.parts) else []
+        if boxes and task.types == ["match"]:
+            found = self.finder.relevance(task, [stem_of(task, box) for box in boxes])
+            return {box.position: each for box, each in zip(boxes, found, strict=True)}
+        long = [box for box in boxes if sum(len(text) for *_, text in _parts_read(task, box)) > LONGEST_WHOLE]
+        return {box.position: self.finder.for_options(task, choice_of(task, box))[0] for box in long}
 
-    def _first_view(self, task: Problem, box: Box, excerpts: list[Relevance]) -> Prompt:
-        question, options = question_of(task, box), task.options_of(box.position)
-        if excerpts:
-            return _prompt(box, [(0, "", excerpts[box.position].excerpt(EXCERPT_WORDS))], question, options)
+    def _first_view(self, task: Problem, box: Box) -> Prompt:
+        stem, options, _ = choice_of(task, box)
+        question = stem.whole
+        if box.question.type == "match" and is_statement(stem.text):
+            question = f'Which of the following does this go with? "{stem.text}"'
+        if closest := self.excerpts(task).get(box.position):
+            return _prompt(box, [(0, "", closest.excerpt(EXCERPT_WORDS))], question, options)
         if not task.passage and box.question.type == "gap":
             return _prompt(box, [(0, "", question.replace(GAP, "_"))], "Which best fills the blank?", options)
-        named = named_part(task, stem_of(task, box))
-        parts = [
-            (at + 1, f"{part.speaker}: " if part.speaker else "", with_rows_as_sentences(task, part.text))
-            for at, part in enumerate(task.passage)
-            if named in (None, at)
-        ]
-        return _prompt(box, parts or [(0, "", question)], question, options)
+        return _prompt(box, _parts_read(task, box) or [(0, "", question)], question, options)
 
     def _probabilities(self, problem: Problem, matrix: list[list[float]]) -> list[list[float]]:
         return []  # its rows are not yet the blanks'
 
     def prompts(self, problem: Problem) -> list[Prompt]:
         views = max(self.parameters.question_views, VIEWS_FOR_MANY * (problem.types != ["reading"]))
-        excerpts = self.relevance(problem) if any(answerable(problem, box) for box in problem.boxes) else []
-        firsts = [self._first_view(problem, box, excerpts) for box in asked_boxes(problem)]
+        firsts = [self._first_view(problem, box) for box in asked_boxes(problem)]
         return [replace(each, order=option_order(len(each.options), view)) for each in firsts for view in range(views)]
-
-
-def stand_in(task: Problem, box: Box) -> Box:
-    """Blanks in any order are all one question, which the first of them asks."""
-    return next(each for each in task.boxes if each.rule == box.rule) if box.rule == Rule.ANY_ORDER else box
-
-
-def asked_boxes(task: Problem) -> list[Box]:
-    return [box for box in task.boxes if answerable(task, box) and stand_in(task, box).position == box.position]
 
 
 class Lettered:
@@ -129,9 +126,9 @@ class Lettered:
         order = {box.position: at for at, box in enumerate(asked_boxes(task))}
         places = {box.position: order[stand_in(task, box).position] for box in task.boxes if answerable(task, box)}
         matrix = [asked.matrix[places[blank]] if blank in places else [] for blank in range(len(task.boxes))]
-        for box in filter(is_negated, task.boxes):
-            if row := matrix[box.position]:
-                matrix[box.position] = log_softmax([-score for score in row]).round(4).tolist()
+        negated = [box.position for box in task.boxes if matrix[box.position] and choice_of(task, box).negated]
+        for blank in negated:
+            matrix[blank] = log_softmax([-score for score in matrix[blank]]).round(4).tolist()
         sharing = [box.position for box in task.boxes if matrix[box.position] and not box.blank.options]
         if task.types == ["match"] and len(sharing) >= CENTRED_FROM:
             for blank, centred_row in zip(sharing, centred(np.array([matrix[at] for at in sharing])), strict=True):
@@ -139,30 +136,26 @@ class Lettered:
         notes = {blank: OTHER_FORM for blank in range(len(matrix)) if blank not in places}
         notes |= {blank: asked.notes[at] for blank, at in places.items() if at in asked.notes}
         inputs = {blank: asked.inputs[at] for blank, at in places.items() if at in asked.inputs}
-        excerpts = self.model.relevance(task) if places else []
+        excerpts = self.model.excerpts(task)
 
         def evidence(blank: int, option: int) -> list[Span]:
-            if excerpts:
-                return excerpts[blank].evidence()
-            spans = asked.evidence(places[blank], option)
+            if closest := excerpts.get(stand_in(task, task.boxes[blank]).position):
+                return closest.evidence()
+            spans = [span for span in asked.evidence(places[blank], option) if span[0]]
             # A restated table's characters are not those of the page.
             as_printed = (
-                with_rows_as_sentences(task, task.passage[n - 1].text) == task.parts[n - 1] for n, *_ in spans if n
+                with_rows_as_sentences(task, task.passage[n - 1].text) == task.parts[n - 1] for n, *_ in spans
             )
             return spans if spans and all(as_printed) else supporting_sentences(task)(blank, option)
 
         def said(blank: int, option: int) -> How:
             box = task.boxes[blank]
-            if not excerpts and (named := named_part(task, stem_of(task, box))) is not None and not is_negated(box):
+            if blank in negated:
+                return how(NEGATED)
+            if stand_in(task, box).position in excerpts:
+                return how(EXCERPT)
+            if (named := named_part(task, box)) is not None:
                 return how(NAMED, label=task.passage[named].label)
-            return how(
-                EXCERPT
-                if excerpts
-                else NEGATED
-                if is_negated(box)
-                else SEVERAL
-                if box.rule == Rule.ANY_ORDER
-                else WHOLE
-            )
+            return how(SEVERAL if box.rule == Rule.ANY_ORDER else WHOLE)
 
         return Scores(matrix, probabilities(task, matrix), evidence, inputs=inputs, notes=notes, how=said)

@@ -7,6 +7,7 @@ from solvers.pretrained import hub
 
 SMALL_DECODER, BASE = "HuggingFaceTB/SmolLM2-135M", "google/flan-t5-base"
 E5, RANKER = "intfloat/e5-small-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
+CLASSIFIER = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
 
 class ModelParameters(Parameters):
@@ -53,7 +54,11 @@ class VerdictParameters(ExcerptParameters):
 
 
 class InferenceParameters(VerdictParameters):
-    model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    model: str = CLASSIFIER
+
+
+class ClassifierParameters(ExcerptParameters):
+    model: str = CLASSIFIER
 
 
 class RankerParameters(ModelParameters):

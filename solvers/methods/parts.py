@@ -24,8 +24,7 @@ NAME_SENTENCE = gettext_noop(
 COMPLETED_SENTENCE = gettext_noop(
     "It completed the sentence with each option, and with “%(option)s” it came closest to one in the passage."
 )
-# These bring the three forms to one scale. Fitted for the default model.
-COSINE_SCALE, NAME_SCALE = 35, 0.65
+NAME_SCALE = 0.65  # brings people to the scale of paragraphs
 WHOLE_SHARE = 0.3  # of a paragraph's own closeness, beside that of its closest sentence
 
 
@@ -64,7 +63,7 @@ class ClosestPart(Method):
             self.finder.cosines(list(map(stem.filled, task.options_of(blank))), [each.text for each in sentences])
             for blank, stem in enumerate(stems)
         ]
-        matrix = [(COSINE_SCALE * (each.max(axis=1) - each.max())).round(3).tolist() for each in closeness]
+        matrix = [((each.max(axis=1) - each.max()) / (each.std() + 1e-9)).round(3).tolist() for each in closeness]
 
         def evidence(blank: int, option: int) -> list[Span]:
             return Relevance(sentences, closeness[blank][option]).evidence()

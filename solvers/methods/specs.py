@@ -17,6 +17,8 @@ METHODS = {
     "unneeded-sentence": _method("unneeded:UnneededSentence", schemas.DecoderParameters, "unneeded"),
     "event-order": _method("events:EventOrder", schemas.EventParameters, "order"),
     "lettered": _method("lettered:Lettered", schemas.LetteredParameters, "reading", "gap", "truth", "match", "several"),
+    "supported-option": _method("support:SupportedOption", schemas.ClassifierParameters, "reading", "several"),
+    "paraphrase": Spec("solvers.methods.paraphrase:Paraphrase", Parameters, ("reading", "several")),
     "asked-verdict": _method("truth:AskedVerdict", schemas.VerdictParameters, "truth"),
     "inference": _method("truth:ClassifiedVerdict", schemas.InferenceParameters, "truth"),
     "closest-part": _method("parts:ClosestPart", schemas.FinderParameters, "match"),

@@ -20,6 +20,7 @@ TABLE_RULE = re.compile(r"\|[ :|]*-[ :|-]*")
 LINE = re.compile(r"_{3,}")
 UNKNOWN = "..."  # in the place of another blank
 BOX = re.compile(r"\[\w{1,4}\]")
+OWN_NOTES = re.compile(r"(#+ |\*\*)Your\b")
 CLOSING_BOXES = re.compile(r"(?<=[?.)])(?: ?[・→]? ?\[\w{1,4}\])+$", re.MULTILINE)  # only where the answer is written
 
 
@@ -102,6 +103,13 @@ def _in_outline(task: Problem, label: str, source: str) -> Stem:
 def holder(task: Problem, label: str) -> int | None:
     """The index of the part in which a blank has its place."""
     return task.part_holding(label) if any(f"[{label}]" in part for part in task.parts) else None
+
+
+def before_notes(task: Problem) -> int:
+    """How many parts stand before "Your notes" or "Your slides", which are questions and hold no answers."""
+    first = next((at for at, part in enumerate(task.parts) if BOX.search(part)), 0)
+    headings = [at for at in range(1, first + 1) if OWN_NOTES.match(task.passage[at].text)]
+    return headings[-1] if headings else len(task.passage)
 
 
 def stem_of(task: Problem, box: Box) -> Stem:

@@ -10,12 +10,12 @@ from solvers.methods.forms import verdicts_of
 from solvers.methods.method import TOO_LONG, Method
 from solvers.methods.parameters import InferenceParameters, VerdictParameters
 from solvers.methods.stems import stem_of
-from solvers.pretrained.pairs import PairClassifier
+from solvers.pretrained.pairs import inference_classifier
 from solvers.pretrained.writer import Writer
 from solvers.probability import probabilities
 from solvers.problems import Problem
 from solvers.question_types import gettext_noop
-from solvers.scores import OTHER_FORM, How, Scores, SolverError, how
+from solvers.scores import OTHER_FORM, How, Scores, how
 
 SENTENCES = (
     gettext_noop("It found the sentences closest to the statement, and judged that they support it."),
@@ -77,12 +77,8 @@ class ClassifiedVerdict(Judge):
 
     def __init__(self, parameters: InferenceParameters) -> None:
         super().__init__(parameters)
-        self.classifier = PairClassifier(parameters.model)
-        self.device, labels = self.classifier.device, ["entailment", "contradiction", "neutral"]
-        if sorted(self.classifier.labels) != sorted(labels):
-            raise SolverError(f"The model “{parameters.model}” does not have the labels {', '.join(labels)}.")
-        self.columns = list(map(self.classifier.labels.index, labels))
+        self.classifier = inference_classifier(parameters.model)
+        self.device = self.classifier.device
 
     def verdict(self, excerpt: str, statement: str) -> np.ndarray | None:
-        takes = self.classifier.takes(excerpt, statement)
-        return self.classifier.logits(excerpt, statement)[self.columns] if takes else None
+        return self.classifier.verdict(excerpt, statement) if self.classifier.takes(excerpt, statement) else None

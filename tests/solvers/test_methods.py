@@ -6,6 +6,7 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from solvers.answering import solve
+from solvers.methods.choices import choice_of
 from solvers.methods.forms import verdicts_of
 from solvers.methods.sounds import features
 from solvers.methods.stems import Stem, stem_of, with_rows_as_sentences
@@ -15,7 +16,7 @@ from solvers.probability import inclusion_chances
 from solvers.problems import Problem
 from solvers.question_types import ALL_TYPES
 from solvers.registry import configure
-from solvers.scores import OTHER_FORM, value_of
+from solvers.scores import OTHER_FORM, SolverError, value_of
 from tests.factories import exam_data, whole_exam_data
 from tests.models import downloaded
 from todai_site.examfile.exam import parse_exam
@@ -36,6 +37,11 @@ def decoder():
 @pytest.fixture(scope="session")
 def ranker():
     return downloaded("cross-encoder/ms-marco-MiniLM-L6-v2")
+
+
+@pytest.fixture(scope="session")
+def classifier():
+    return downloaded("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
 
 
 @pytest.fixture
@@ -192,3 +198,58 @@ def test_modern_with_small_models_answers_every_blank_of_every_type_and_says_how
     found = [a for each in solve(configure("combination", {"members": members}), problems) for a in each.answers]
     assert [a["label"] for a in found if value_of(a) is None or "how" not in a or not 0 < a["confidence"] <= 1] == []
     assert set(PRESETS["modern"].types) == set(PRESETS["champion"].types) == set(ALL_TYPES)
+
+
+def test_the_situation_is_read_and_the_notes_to_be_completed_are_not(small):
+    notes = [*STORY, "## Your notes", "- Seeds were dear.\n- She cooked [1]."]
+    asked = problem("reading", "Choose the best option for [1].", ["rice", "soup"], passage=notes)
+    [answer] = answers("lettered", asked.model_copy(update={"instructions": "You are Mika's friend."}), **small)
+    read, _, question = answer["input"].partition("Question:")
+    assert "You are Mika's friend." in read and "August" in read and "dear" not in read
+    assert "She cooked _." in question and answer["choice"] == 2
+
+
+def test_a_long_passage_is_read_by_its_closest_sentences(small):
+    filler = [f"Bus number {n} leaves the station at the usual hour, and stops at the old bridge." for n in range(70)]
+    asked = problem("reading", "What did Mika cook?", ["rice", "soup"], passage=[*filler[:50], *STORY, *filler[50:]])
+    [answer] = answers("lettered", asked, **small)
+    assert len(answer["input"].split()) < 300 and answer["choice"] == 2
+    assert "In August, she cooked soup for her class." in quoted(asked, answer)
+
+
+@pytest.mark.parametrize(
+    ("options", "restated"),
+    [
+        (["A and B", "B→A"], ("rice and hot soup", "hot soup→rice")),
+        (["A and B", "A and C"], ("A and B", "A and C")),
+        (["A cake", "B"], ("A cake", "B")),
+    ],
+)
+def test_options_that_only_name_listed_items_get_their_words(options, restated):
+    asked = problem("reading", "What was served?\nA: rice\nB: hot soup.", options, passage=STORY)
+    choice = choice_of(asked, asked.boxes[0])
+    assert choice.options == restated and ("hot soup" in choice.stem.text) == (list(restated) == options)
+
+
+def test_an_option_in_other_words_outscores_one_that_copies_the_passage():
+    asked = problem("reading", "What happened?", ["Rabbits bought soup.", "Animals damaged leaves."], passage=STORY)
+    [answer] = answers("paraphrase", asked)
+    assert answer["scores"] == pytest.approx([0, 2 / 3], abs=1e-3)
+    assert answers("paraphrase", problem("reading", "Why?", ["a", "b"]))[0]["choice"] is None
+
+
+def test_options_are_checked_one_by_one_and_each_has_its_own_evidence(small_encoder, classifier):
+    given = {"model": classifier, "finder": small_encoder}
+    options = ["Mika cooked rice.", "Rabbits ate some leaves.", "The seeds were free.", "Mika bought seeds."]
+    several = problem("several", "Which of the following are true?", options, ["1", "2"], STORY)
+    found = {a["choice"]: quoted(several, a)[0] for a in answers("supported-option", several, **given)}
+    assert found == {2: "Rabbits ate the first leaves.", 4: "In March, Mika bought tomato seeds at the market."}
+    negated = problem("reading", "Mika did <u>not</u> [1].", ["buy seeds", "sell her soup"], passage=STORY)
+    assert values("supported-option", negated, **given) == [2]
+    truth = problem("truth", "Nobody liked the soup.", ["True", "False", "Not given"], passage=STORY)
+    assert values("inference", truth, **given) == [2]
+
+
+def test_a_classifier_for_something_else_is_refused(small_encoder, ranker):
+    with pytest.raises(SolverError, match="does not have the labels"):
+        answers("supported-option", problem("reading", "Why?", ["a", "b"]), model=ranker, finder=small_encoder)
