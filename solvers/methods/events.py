@@ -57,7 +57,7 @@ class EventOrder(Method):
         if places_of(task) or any(box.blank.options for box in task.boxes) or len(events) > MOST_EVENTS:
             raise CannotAnswer(OTHER_FORM)
         sentences = sentences_of(task)
-        ranked = np.array([[self.ranker.logits(event, each.text)[0] for each in sentences] for event in events])
+        ranked = np.array([self.ranker.logits([(event, s.text) for s in sentences])[:, 0] for event in events])
         # Centring discounts a sentence that is close to every event, such as one that names the writer.
         close = self.finder.matches(sentences, events)
         matches = standardised(np.array([close, centred(close), ranked])).sum(axis=0)

@@ -102,7 +102,7 @@ class RankedPart(Method):
 
     def _fit(self, statement: str, paragraph: str) -> float:
         pieces = windows.windows(paragraph, lambda piece: self.ranker.takes(statement[:300], piece))
-        return round(max(float(self.ranker.logits(statement[:300], piece)[0]) for piece in pieces), 3)
+        return round(float(self.ranker.logits([(statement[:300], piece) for piece in pieces])[:, 0].max()), 3)
 
     def score_task(self, task: Problem) -> Scores:
         parts, stems = named_parts(task), [stem_of(task, box).text for box in task.boxes]

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 from scipy.special import logsumexp
 
 from solvers.methods.choices import Choice, choice_of, stand_in
@@ -18,7 +17,7 @@ from solvers.scores import How, Scores, how
 
 SENTENCE = gettext_noop("It checked each option against the closest sentences, and this one had the best support.")
 NEGATED = gettext_noop("It checked each option against the closest sentences, and this one had the least support.")
-EXCERPT_WORDS = 100
+EXCERPT_WORDS = 70
 ASKS_FOR_A_STATEMENT = re.compile(r"\b[Ww]hich (of the|is|state)")
 
 
@@ -42,7 +41,7 @@ class SupportedOption(Method):
         ]
         if not all(self.classifier.takes(*pair) for pair in pairs):
             return []
-        verdicts = np.array([self.classifier.verdict(*pair) for pair in pairs])
+        verdicts = self.classifier.verdicts(pairs)
         odds = verdicts[:, 0] - logsumexp(verdicts[:, 1:], axis=1)
         return list((-odds if choice.negated else odds).round(3).tolist())
 

@@ -81,4 +81,5 @@ class ClassifiedVerdict(Judge):
         self.device = self.classifier.device
 
     def verdict(self, excerpt: str, statement: str) -> np.ndarray | None:
-        return self.classifier.verdict(excerpt, statement) if self.classifier.takes(excerpt, statement) else None
+        takes = self.classifier.takes(excerpt, statement)
+        return self.classifier.verdicts([(excerpt, statement)])[0] if takes else None

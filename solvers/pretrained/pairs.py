@@ -1,5 +1,6 @@
 """A classifier that reads two texts together, such as a premise and a claim, or a query and a paragraph."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,7 @@ from solvers.pretrained.half import half_device, halved
 from solvers.pretrained.loading import loading
 from solvers.scores import SolverError
 
-LONGEST = 512
+LONGEST, TOGETHER = 512, 5
 VERDICTS = ("entailment", "contradiction", "neutral")
 
 
@@ -27,10 +28,14 @@ class PairClassifier:
     def takes(self, first: str, second: str) -> bool:
         return len(self.tokenizer(first, second).input_ids) <= LONGEST
 
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Pair × label."""
+        return np.vstack([self._batch(pairs[at : at + TOGETHER]) for at in range(0, len(pairs), TOGETHER)])
+
     @torch.inference_mode()
-    def logits(self, first: str, second: str) -> np.ndarray:
-        tokens = self.tokenizer(first, second, return_tensors="pt", truncation=True, max_length=LONGEST)
-        return np.asarray(self.model(**tokens.to(self.model.device)).logits[0].cpu(), dtype=np.float64)
+    def _batch(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        tokens = self.tokenizer(list(pairs), return_tensors="pt", padding=True, truncation=True, max_length=LONGEST)
+        return np.asarray(self.model(**tokens.to(self.model.device)).logits.cpu(), dtype=np.float64)
 
 
 class InferenceClassifier(PairClassifier):
@@ -39,9 +44,9 @@ class InferenceClassifier(PairClassifier):
         if sorted(self.labels) != sorted(VERDICTS):
             raise SolverError(f"The model “{name}” does not have the labels {', '.join(VERDICTS)}.")
 
-    def verdict(self, premise: str, claim: str) -> np.ndarray:
-        """The logits of true, false and not given."""
-        return self.logits(premise, claim)[list(map(self.labels.index, VERDICTS))]
+    def verdicts(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each premise and claim, the logits of true, false and not given."""
+        return self.logits(pairs)[:, list(map(self.labels.index, VERDICTS))]
 
 
 @lru_cache(maxsize=1)
