@@ -1,10 +1,10 @@
 """The weights of a combination's members, by maximum likelihood on the tuning splits.
 
-    python -m benchmarks.fit_weights FOLDER PRESET [--only TYPE...] [--every N] [--questions 200]
+    python -m benchmarks.fit_weights FOLDER PRESET [--only TYPE...] [--every N] [--questions 100]
 
-FOLDER is laid out as docs/results.md says. Title weights are fitted on the tuning headings, the weight for reading on
-a sample of the even files of RACE's development split, and the others on the tuning exams. A preset that is no
-combination gets the factor that would calibrate its scores.
+FOLDER is laid out as docs/results.md says. Title weights are fitted on the tuning headings, and the others on the
+tuning exams, with a sample of the even files of RACE's development split for reading. A preset that is no combination
+gets the factor that would calibrate its scores.
 """
 
 import argparse
@@ -82,22 +82,23 @@ def tuning_data(kind: str, options: argparse.Namespace) -> list[tuple[Problem, K
 
     if kind == "title":
         return list(recording.read(options.folder, *recording.TUNING_HEADINGS))[:: options.every]
-    if kind == "reading":
-        race = recording.race_development(options.folder, reporting=False)
-        shuffled = random.Random(0).sample(race, len(race))
-        return shuffled[: np.searchsorted(np.cumsum([len(key.blanks) for _, key in shuffled]), options.questions)]
     exams, passages = (
         tasks_of(recording.read(options.folder, *(f"whole-exams/{name}.json" for name in names)), kind)
         for names in (TUNING_EXAMS, TUNING_PASSAGES)
     )
-    return exams + passages[:: options.every]
+    data = exams + passages[:: options.every]
+    if kind == "reading":
+        race = recording.race_development(options.folder, reporting=False)
+        shuffled = random.Random(0).sample(race, len(race))
+        data += shuffled[: np.searchsorted(np.cumsum([len(key.blanks) for _, key in shuffled]), options.questions)]
+    return data
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("preset", choices=PRESETS)
-    parser.add_argument("--questions", type=int, default=200)
+    parser.add_argument("--questions", type=int, default=100)
     parser.add_argument("--every", type=int, default=1, help="2 takes every second headings, IELTS or cloze task")
     parser.add_argument("--only", nargs="+", choices=ALL_TYPES, default=ALL_TYPES)
     options = parser.parse_args()

@@ -14,7 +14,9 @@ from solvers.scores import SolverError
 BASE, LARGE = "google/flan-t5-base", "google/flan-t5-large"
 E5, MPNET = "intfloat/e5-small-v2", "sentence-transformers/all-mpnet-base-v2"
 DECODER = "HuggingFaceTB/SmolLM2-1.7B"
-_LARGE_TWICE = {"model": LARGE, "views": 2}
+_FINDER = {"finder": MPNET}  # champion's titles need it anyway
+_LARGE = {"model": LARGE, **_FINDER}
+_LARGE_TWICE = {**_LARGE, "views": 2}
 
 
 def _sum_of(*terms: tuple[str, float, str, dict[str, Any]]) -> Config:
@@ -43,6 +45,7 @@ PRESETS = {
         *_MODERN_TITLES,
         ("opinion", 0.81, "seq2seq", {"model": BASE}),
         ("reading", 0.81, "lettered", {}),
+        ("reading several", 1.0, "paraphrase", {}),
         ("gap", 0.55, "gap-likelihood", {}),
         ("truth", 0.84, "asked-verdict", {"towards_false": 1.0, "towards_not_given": 0.55}),
         ("truth", 0.5, "lettered", {}),
@@ -60,20 +63,22 @@ PRESETS = {
         *_CHAMPION_TITLES,
         ("opinion", 0.75, "seq2seq", {"model": LARGE, "question_views": 2}),
         ("reading", 0.75, "lettered", _LARGE_TWICE),
+        ("reading several", 0.2, "supported-option", _FINDER),
+        ("reading several", 1.0, "paraphrase", {}),
         ("gap", 0.55, "gap-likelihood", {"model": DECODER}),
         ("gap", 0.4, "lettered", _LARGE_TWICE),
-        ("truth", 0.5, "asked-verdict", {"model": LARGE}),
-        ("truth", 0.33, "inference", {"towards_false": 1.1, "towards_not_given": -0.9}),
+        ("truth", 0.5, "asked-verdict", _LARGE),
+        ("truth", 0.33, "inference", _FINDER),
         ("truth", 0.5, "lettered", _LARGE_TWICE),
         ("unneeded", 0.2, "unneeded-sentence", {"model": DECODER}),
         ("sound", 1.3, "odd-word", {}),
         ("order", 0.4, "word-order", {"model": DECODER}),
-        ("order", 0.7, "event-order", {"model": LARGE, "trust": 0.7}),
-        ("match", 2.4, "closest-part", {}),
+        ("order", 0.7, "event-order", {**_LARGE, "trust": 0.7}),
+        ("match", 2.4, "closest-part", {"model": MPNET}),
         ("match", 0.27, "ranked-part", {}),
         ("match", 1.2, "lettered", _LARGE_TWICE),
         ("several", 0.6, "lettered", _LARGE_TWICE),
-        ("words", 1, "passage-words", {"model": LARGE}),
+        ("words", 1, "passage-words", {**_LARGE, "decoder": DECODER}),
     ),
 }
 
