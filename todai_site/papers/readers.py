@@ -6,6 +6,7 @@ from typing import Any
 
 from solvers.problems import Problem as Content
 from solvers.questions import items
+from solvers.readers.recipe import Recipe
 from solvers.registry import QUESTIONS
 from solvers.text import lower_words
 from todai_site.examfile.grading import chance_of_blank
@@ -13,7 +14,9 @@ from todai_site.exams.models import Problem
 from todai_site.papers import analyses
 from todai_site.papers.analyses import Blank, Outcomes
 from todai_site.runs.models import Sweep
+from todai_site.runs.paths import without_folders
 from todai_site.training.models import Training
+from todai_site.training.paper_grid import recipe_name, settings_of
 
 # Words with which a moderator or an examiner asks without saying anything of the subject.
 FRAME = frozenset(
@@ -98,7 +101,11 @@ def summarise(sweep: Sweep) -> dict[str, Any]:
     learned = [tested.get((each.name, True), {}) for each in cells if each.result and each.result["learned"]]
     shares, w2v = analyses.shares_right(learned), analyses.w2v_outcomes(problems)
     questions = [question for problem in problems for question in problem.key.of_types(QUESTIONS).questions]
+    recipe = Recipe.model_validate(trainings[0].recipe)
     return {
+        "recipe": recipe_name(recipe),
+        "settings": without_folders(settings_of(recipe)),
+        "share": trainings[0].plan["share"],
         "epochs": max(training.recipe["epochs"] for training in trainings),
         "training_questions": min(_cell(training)["training_questions"] for training in trainings),
         "shortest": trainings[0].plan["shortest"],

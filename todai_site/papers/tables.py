@@ -1,15 +1,18 @@
 """Published figures and ours, side by side, ready for the templates."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from statistics import fmean
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from solvers.presets import value_text
 from todai_site.charts import Chart
 from todai_site.papers import published
 from todai_site.papers.analyses import BINS
 from todai_site.robots.recorded import Results
+from todai_site.training.paper_grid import SHAPES
 
 TITLE_AXES = ("idf", "part", "shared_words", "assignment")
 
@@ -51,31 +54,52 @@ def classifier_rows(results: Results) -> list[dict[str, Any]]:
     ]
 
 
+def _mean_scores(cells: Sequence[dict[str, Any]]) -> list[float]:
+    return [fmean(accuracy(each[part]) or 0 for each in cells) for part in ("selection", "test")] if cells else []
+
+
 def reader_rows(summary: dict[str, Any]) -> list[dict[str, Any]]:
-    """One row for each shape, then the means, which leave out what never learned."""
-    ours = {(c["layers"], c["units"], c["rate"], c["architecture"], c["plus"]): c for c in summary.get("cells", [])}
+    """One row for each of the paper's, then the means, which leave out what never learned.
 
-    def cell(theirs: tuple[float, float], found: Sequence[dict[str, Any]]) -> dict[str, Any]:
-        means = (
-            [fmean(accuracy(each[part]) or 0 for each in found) for part in ("selection", "test")] if found else None
-        )
-        return {"theirs": theirs, "ours": means, "flagged": not all(each["learned"] for each in found)}
+    The quick recipe has one cell for the two rates. It spans both rows, and its `rows` is 0 in the second.
+    """
+    cells, quick = summary.get("cells", []), summary.get("recipe") == "quick"
+    columns = [[c for c in cells if (c["architecture"], c["plus"]) == column] for column in published.READER_COLUMNS]
 
-    rows = [
-        {
-            "shape": ", ".join(map(str, shape)),
-            "cells": [
-                cell(theirs, [ours[key]] if (key := (*shape, *column)) in ours else [])
-                for column, theirs in zip(published.READER_COLUMNS, figures, strict=True)
-            ],
-        }
-        for shape, figures in published.READERS.items()
-    ]
+    def cell(theirs: tuple[float, float], found: Sequence[dict[str, Any]], rows: int = 1) -> dict[str, Any]:
+        flagged = not all(each["learned"] for each in found)
+        return {"theirs": theirs, "ours": _mean_scores(found), "flagged": flagged, "trained": bool(found), "rows": rows}
+
+    table = []
+    for (layers, units), shapes in groupby(published.READERS, key=lambda shape: shape[:2]):
+        rates = [rate for *_size, rate in shapes]
+        alike = [[c for c in column if (c["layers"], c["units"]) == (layers, units)] for column in columns]
+        for rate in rates:
+            rows = len(rates) * (rate == rates[0]) if quick else 1
+            pairs = zip(published.READERS[layers, units, rate], alike, strict=True)
+            row = [cell(theirs, [c for c in ours if quick or c["rate"] == rate], rows) for theirs, ours in pairs]
+            table.append({"shape": f"{layers}, {units}, {rate}", "cells": row})
     means = [
-        cell(theirs, [each for key, each in ours.items() if key[3:] == column and each["learned"]])
-        for column, theirs in zip(published.READER_COLUMNS, published.READER_MEANS, strict=True)
+        cell(theirs, [each for each in column if each["learned"]]) | {"trained": bool(column)}
+        for theirs, column in zip(published.READER_MEANS, columns, strict=True)
     ]
-    return [*rows, {"shape": _("Mean"), "cells": means}]
+    return [*table, {"shape": _("Mean"), "cells": means}]
+
+
+def reader_command(summary: dict[str, Any]) -> str:
+    """The one that trains the recorded cells."""
+    sizes = {(cell["layers"], cell["units"]) for cell in summary["cells"]}
+    shapes = [shape for shape, size in SHAPES.items() if size in sizes]
+    return " ".join(
+        [
+            "todai sweep paper-readers --collection dream --data RACE.tar.xz",
+            f"--recipe {summary['recipe']} --epochs {summary['epochs']}",
+            *[f"--share {summary['share']:g}"] * (summary["share"] < 1),
+            *["--shortest"] * summary["shortest"],
+            *(f"--set {name}={value_text(value)}" for name, value in summary["settings"].items()),
+            *(["--shapes", *shapes] if len(shapes) < len(SHAPES) else []),
+        ]
+    )
 
 
 def ablation_rows(summary: dict[str, Any]) -> list[dict[str, Any]]:

@@ -26,6 +26,7 @@ def papers(request: HttpRequest) -> HttpResponse:
         "classifier_rows": tables.classifier_rows(results),
         "band_rows": tables.band_rows(summary.get("bands", [])),
         "chart": tables.histogram_chart(summary.get("histogram", []), summary.get("models", 0)),
+        "reader_command": tables.reader_command(summary) if summary else "",
         **tables.reader_tables(summary),
     }
     return render(request, "papers/papers.html", context)

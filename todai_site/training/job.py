@@ -27,7 +27,7 @@ from todai_site.runs.launching import start_runs
 from todai_site.runs.models import Configuration
 from todai_site.training.data import Example, Plan, Sets, load_sets
 from todai_site.training.models import Training
-from todai_site.training.paper_grid import ABLATED, cell_of
+from todai_site.training.paper_grid import is_ablated
 
 SLICE_SECONDS = 30  # or less, as soon as other work waits: a checkpoint is tens of megabytes
 LOOK_SECONDS = 1
@@ -171,9 +171,7 @@ def _save_and_test(training: Training, session: Session) -> Result:
 
 def _ablated(training: Training) -> bool:
     recipe = Recipe.model_validate(training.recipe)
-    return (
-        bool(training.sweep) and recipe.use_question and cell_of(recipe, Plan.model_validate(training.plan)) in ABLATED
-    )
+    return bool(training.sweep) and recipe.use_question and is_ablated(recipe, Plan.model_validate(training.plan))
 
 
 def register(training: Training) -> None:

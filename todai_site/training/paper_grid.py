@@ -1,13 +1,13 @@
-"""The opinion paper's 32 cells and its ablation."""
+"""The opinion paper's grid and its ablation, with either recipe."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, product
 from typing import Any, get_args
 
 from django.db import transaction
 
 from solvers.presets import PRESETS
-from solvers.readers.recipe import Architecture, Recipe, recipe
+from solvers.readers.recipe import Architecture, Recipe, RecipeName, recipe
 from solvers.scores import SolverError
 from todai_site.examfile.exam import Exam
 from todai_site.examfile.splitting import join
@@ -20,21 +20,40 @@ from todai_site.training.launching import default_name, start_training
 from todai_site.training.models import Training
 
 NAME = "paper-readers"
-# The paper's two best: architecture, layers, units, rate, and whether it is "RACE plus".
-ABLATED = [("gar", 1, 256, 0.3, True), ("sar", 1, 128, 0.1, False)]
+SHAPES = {"1x128": (1, 128), "2x128": (2, 128), "1x256": (1, 256), "2x256": (2, 256)}  # layers and units, small first
+AXES = {"layers", "units", "use_question", "optimizer"}
+# The paper's rates are SGD's, so Adam has one cell where it has two.
+RATES: dict[RecipeName, list[dict[str, float]]] = {"paper": [{"rate": 0.1}, {"rate": 0.3}], "quick": [{}]}
+# The paper's two best, by architecture, layers, units and whether it is "RACE plus": their rate.
+ABLATED = {("sar", 1, 128, False): 0.1, ("gar", 1, 256, True): 0.3}
 
 
-def cell_of(made: Recipe, plan: Plan) -> tuple[str, int, int, float, bool]:
-    return made.architecture, made.layers, made.units, made.rate, plan.plus
+def recipe_name(made: Recipe) -> RecipeName:
+    """Of a cell's recipe."""
+    return "paper" if made.optimizer == "sgd" else "quick"
 
 
-def cells(plan: Plan, changes: Mapping[str, Any]) -> Iterator[tuple[Recipe, Plan]]:
-    axes = product((1, 2), (128, 256), (0.1, 0.3), get_args(Architecture), (False, True))
-    for layers, units, rate, architecture, plus in axes:
-        made = recipe("paper", architecture, {"layers": layers, "units": units, "rate": rate, **changes})
+def settings_of(made: Recipe) -> dict[str, Any]:
+    """What a cell's sweep was asked to change in the recipe, but for the epochs."""
+    name = recipe_name(made)
+    usual, apart = recipe(name, made.architecture).model_dump(), {"epochs", *AXES, *RATES[name][0]}
+    return {key: value for key, value in made.model_dump(exclude=apart).items() if value != usual[key]}
+
+
+def is_ablated(made: Recipe, plan: Plan) -> bool:
+    rate = ABLATED.get((made.architecture, made.layers, made.units, plan.plus))
+    return rate is not None and (recipe_name(made) == "quick" or made.rate == rate)
+
+
+def cells(
+    plan: Plan, name: RecipeName, changes: Mapping[str, Any], shapes: Sequence[str] = tuple(SHAPES)
+) -> Iterator[tuple[Recipe, Plan]]:
+    sizes = [size for shape, size in SHAPES.items() if shape in shapes]
+    for (layers, units), rate, architecture, plus in product(sizes, RATES[name], get_args(Architecture), (False, True)):
+        made = recipe(name, architecture, {"layers": layers, "units": units, **rate, **changes})
         its_plan = plan.model_copy(update={"plus": plus})
         yield made, its_plan
-        if cell_of(made, its_plan) in ABLATED:
+        if is_ablated(made, its_plan):
             yield made.model_copy(update={"use_question": False}), its_plan
 
 
@@ -68,18 +87,27 @@ def held_out_collection(collection: Collection, plan: Plan) -> Collection:
     return held_out
 
 
-def start_paper_readers(collection: Collection, plan: Plan, changes: Mapping[str, Any]) -> Sweep:
-    """Each finished model is run on the collection's second half. Asking again resumes the same sweep."""
-    if fixed := {"layers", "units", "rate", "use_question"} & set(changes):
+def start_paper_readers(
+    collection: Collection,
+    plan: Plan,
+    name: RecipeName,
+    changes: Mapping[str, Any],
+    shapes: Sequence[str] = tuple(SHAPES),
+) -> Sweep:
+    """Each finished model is run on the collection's second half. Asking again resumes the sweep, or adds shapes."""
+    if fixed := {*AXES, *RATES[name][0]} & set(changes):
         raise SolverError(f"The grid itself sets {', '.join(sorted(fixed))}.")
     plan = plan.model_copy(update={"target": Origin(collection=collection.name)})
-    grid, held_out = list(cells(plan, changes)), held_out_collection(collection, plan)
+    whole, held_out = list(cells(plan, name, changes)), held_out_collection(collection, plan)
+
+    def name_of(cell: tuple[Recipe, Plan]) -> str:
+        return f"{default_name(*cell)}-{held_out.pk}"
+
     with transaction.atomic():
-        names = [f"{default_name(*cell)}-{held_out.pk}" for cell in grid]
-        earlier = Training.objects.filter(name__in=names, sweep__isnull=False).first()
+        earlier = Training.objects.filter(name__in=map(name_of, whole), sweep__isnull=False).first()
         sweep = earlier.sweep if earlier and earlier.sweep else Sweep.objects.create(name=NAME, collection=held_out)
-        for cell, name in zip(grid, names, strict=True):
-            start_training(*cell, name=name, sweep=sweep)
+        for cell in cells(plan, name, changes, shapes):
+            start_training(*cell, name=name_of(cell), sweep=sweep)
         if not earlier:
             start_runs(held_out, [PRESETS["w2v"]], sweep=sweep)
     return sweep

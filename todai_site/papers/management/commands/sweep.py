@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management import CommandError
 
 from solvers.presets import paper_title
+from solvers.readers.recipe import RecipeName
 from todai_site.commands import SiteCommand
 from todai_site.exams.models import Collection
 from todai_site.jobs.models import State
@@ -13,7 +14,7 @@ from todai_site.runs.launching import follow_runs, start_runs
 from todai_site.runs.models import Run
 from todai_site.training import arguments as training_arguments
 from todai_site.training.launching import follow_trainings
-from todai_site.training.paper_grid import start_paper_readers
+from todai_site.training.paper_grid import SHAPES, start_paper_readers
 
 
 class Command(SiteCommand):
@@ -26,6 +27,8 @@ class Command(SiteCommand):
         arguments.add_settings(parser, "set what the grid leaves alone, such as vectors=NAME")
         readers = parser.add_argument_group("paper-readers")
         readers.add_argument("--data", metavar="PATH", help="RACE as an archive or folder, or a collection's name")
+        readers.add_argument("--recipe", choices=get_args(RecipeName), default="paper")
+        readers.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES), help="layers x units")
         training_arguments.add_scale(readers)
 
     def handle(self, *, name: str, collection: str, **options: Any) -> None:
@@ -46,7 +49,8 @@ class Command(SiteCommand):
         if not options["data"]:
             raise CommandError("paper-readers needs --data, the questions to train on.")
         plan = training_arguments.plan_from(options["data"], options)
-        sweep = start_paper_readers(collection, plan, training_arguments.changes_from(options))
+        changes = training_arguments.changes_from(options)
+        sweep = start_paper_readers(collection, plan, options["recipe"], changes, options["shapes"])
         trainings = list(sweep.trainings.select_related("job"))
         follow_trainings("training", trainings)
         flagged = sum(not each.result["learned"] for each in trainings if each.result)
