@@ -9,10 +9,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from solvers.memory import return_freed_memory
-from solvers.pretrained.linear import linear
+from solvers.pretrained.linear import has_int8, linear
 
 LONG = 2048  # tokens, whose biases take a quarter of a gigabyte
 ROWS_AT_ONCE = 128  # of attention that is spelt out, which takes memory for every head
+HEAD_BY_HEAD = 200  # tokens, from which that is faster
 
 
 class Norm:
@@ -41,6 +42,14 @@ class Positions:
         return self.table.index_select(1, distances.view(-1)).view(-1, *distances.shape)
 
 
+def _one_head(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    """In float32, through oneDNN, which on an AMD processor is a third faster than torch's own attention."""
+    product = torch.ops.mkldnn._linear_pointwise
+    attention = product.binary(query.contiguous(), bias, key.contiguous(), None, "add").softmax(dim=-1)
+    found: Tensor = product(attention, value.T.contiguous(), None, "none", [], "")
+    return found
+
+
 class SelfAttention:
     def __init__(self, layer: Any) -> None:
         module = layer.SelfAttention
@@ -55,6 +64,8 @@ class SelfAttention:
 
     def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
         key, value, query = self._project(x)
+        if len(x) == 1 and x.shape[1] >= HEAD_BY_HEAD and has_int8():
+            return self._merge(torch.stack(list(map(_one_head, query[0], key[0], value[0], bias)))[None])
         return self._merge(functional.scaled_dot_product_attention(query, key, value, bias[None], scale=1.0))
 
     def after(self, earlier: Tensor, x: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
