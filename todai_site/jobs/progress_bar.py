@@ -18,7 +18,8 @@ PATIENCE_SECONDS = 60  # with a database that is away
 def follow(description: str, look: Callable[[], float | None]) -> None:
     """Show `look`'s fraction until it gives None. Where no worker is alive, run one meanwhile."""
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with ExitStack() as stack, tqdm(total=1.0, desc=description, bar_format=shape, mininterval=1) as bar:
+    # By default tqdm waits for a step as large as its last, and resumed work begins with a leap.
+    with ExitStack() as stack, tqdm(total=1.0, desc=description, bar_format=shape, mininterval=1, miniters=0) as bar:
         own_worker, heard = False, time.monotonic()
         while True:
             try:
