@@ -12,6 +12,7 @@ from solvers.pretrained import linear
 from solvers.pretrained.runtimes import Asking, T5Runtime, TransformersRuntime, sharing_a_passage
 from solvers.pretrained.streams import streams
 from solvers.pretrained.t5 import T5
+from solvers.pretrained.t5_layers import HEAD_BY_HEAD
 from solvers.problems import Problem
 from solvers.registry import configure
 
@@ -44,8 +45,9 @@ def logits(runtime, *askings):
 
 
 def test_with_no_passage_set_apart_the_logits_are_those_of_transformers(runtimes):
-    askings = Asking((), [[*PASSAGE, *ENDING]]), Asking((), [OTHER_ENDING])
-    ours, theirs = (logits(each, *askings) for each in runtimes)
+    texts = [*PASSAGE, *ENDING], OTHER_ENDING, [*PASSAGE, *PASSAGE, *ENDING]
+    assert len(texts[0]) < HEAD_BY_HEAD < len(texts[2])
+    ours, theirs = (logits(each, *(Asking((), [text]) for text in texts)) for each in runtimes)
     assert ours == pytest.approx(theirs, abs=0.01)
 
 
