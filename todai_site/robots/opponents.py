@@ -43,7 +43,7 @@ ROBOTS = {
             _("Champion"),
             _("The same methods with larger models. The largest robot, and the slowest."),
             dict.fromkeys(PRESETS["champion"].types, "champion"),
-            download="8.9 GB",
+            download="9.0 GB",
         ),
         CHAT_ROBOT,
     ]
