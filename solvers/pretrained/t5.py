@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from solvers.pretrained.t5_layers import CrossAttention, FeedForward, Norm, Positions, SelfAttention
+from solvers.pretrained.t5_layers import Bias, CrossAttention, FeedForward, Norm, Positions, SelfAttention
 
 # In the encoder's first layers it hardly matters to a passage which question it sees. In the last, a question hardly
 # uses what the passage learns. A shallow model has fewer of each.
@@ -47,17 +47,17 @@ class T5:
         places, texts = torch.tensor(rows, device=self.device).T
         return places, texts[None] != texts[:, None]
 
-    def _bias(self, reading: Reading) -> Tensor:
+    def _bias(self, reading: Reading) -> Bias:
         """An ending sees the passage and itself, as if it were the only one. The passage sees them all."""
         count = len(reading.passage)
         places, apart = self._side_by_side([count, *map(len, reading.endings)])
         places[count:] += count
-        bias = self.encoder_positions.bias(places)
-        bias[:, count:, count:].masked_fill_(apart[count:, count:], HIDDEN)
-        bias[:, :count, count:] -= math.log(len(reading.endings))  # together they weigh as one
-        return bias
+        added = apart * HIDDEN
+        added[:, :count] = 0
+        added[:count, count:] = -math.log(len(reading.endings))  # together they weigh as one
+        return Bias(self.encoder_positions, places, added)
 
-    def _through(self, layers: slice, states: Sequence[Tensor], bias: Tensor) -> Tensor:
+    def _through(self, layers: slice, states: Sequence[Tensor], bias: Bias) -> Tensor:
         x = torch.cat([*states])[None]
         for attend, feed in self.encoder[layers]:
             x += attend(x, bias)
@@ -66,7 +66,7 @@ class T5:
 
     def encode(self, tokens: list[int]) -> Tensor:
         """T5's encoder, with nothing left out."""
-        bias = self.encoder_positions.bias(torch.arange(len(tokens), device=self.device))
+        bias = Bias(self.encoder_positions, torch.arange(len(tokens), device=self.device))
         return self.encoder_norm(self._through(slice(None), [self.embedding[tokens]], bias))
 
     def begin(self, passage: list[int], questions: Sequence[Sequence[list[int]]]) -> list[Reading]:
@@ -86,7 +86,7 @@ class T5:
         passage, x = both[:, :count], both[:, count:]
         attention = torch.zeros(x.shape[1], count, device=self.device)
         for attend, feed in self.encoder[settled:]:
-            change, attended = attend.after(passage, x, bias[:, count:])
+            change, attended = attend.after(passage, x, bias)
             x += change
             x += feed(x)
             attention += attended[:, :count]
@@ -97,7 +97,7 @@ class T5:
         """Source × the tokens of all replies: the state from which each token is predicted."""
         tokens = [token for reply in replies for token in (self.start, *reply[:-1])]
         places, apart = self._side_by_side([len(reply) for reply in replies])
-        bias = self.decoder_positions.bias(places).masked_fill_(apart | (places[None] > places[:, None]), HIDDEN)
+        bias = Bias(self.decoder_positions, places, (apart | (places[None] > places[:, None])) * HIDDEN)
         x = self.embedding[tokens].repeat(len(sources), 1, 1)
         for attend, look_up, feed in self.decoder:
             x += attend(x, bias)

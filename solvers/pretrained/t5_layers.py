@@ -8,10 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from solvers.memory import return_freed_memory
 from solvers.pretrained.linear import has_int8, linear
 
-LONG = 2048  # tokens, whose biases take a quarter of a gigabyte
+LONG = 1280  # tokens, whose biases take 100 MB in 16 heads
 ROWS_AT_ONCE = 128  # of attention that is spelt out, which takes memory for every head
 HEAD_BY_HEAD = 200  # tokens, from which that is faster
 
@@ -33,20 +32,36 @@ class Positions:
         self.reach = first.relative_attention_max_distance
         self.table = first.compute_bias(2 * self.reach + 1, 2 * self.reach + 1)[0, :, self.reach].clone()
 
-    def bias(self, places: Tensor) -> Tensor:
-        """Head × reading token × read token."""
-        if len(places) > LONG:
-            return_freed_memory()
-        places = places.int()
-        distances = (places[None] - places[:, None]).clamp_(-self.reach, self.reach).add_(self.reach)
+    def between(self, reading: Tensor, read: Tensor) -> Tensor:
+        """Head × reading token × read token, from their places."""
+        distances = (read[None] - reading[:, None]).clamp_(-self.reach, self.reach).add_(self.reach)
         return self.table.index_select(1, distances.view(-1)).view(-1, *distances.shape)
 
 
-def _one_head(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+class Bias:
+    """Of one text, with what is `added` in every head. A long text's is never in memory whole."""
+
+    def __init__(self, positions: Positions, places: Tensor, added: Tensor | None = None) -> None:
+        self.positions, self.places, self.added = positions, places.int(), added
+        self.whole = self._spelt(slice(None)) if len(places) <= LONG else None
+        self.rows_at_once = ROWS_AT_ONCE if self.whole is None else len(places)
+
+    def _spelt(self, rows: slice) -> Tensor:
+        bias = self.positions.between(self.places[rows], self.places)
+        return bias if self.added is None else bias.add_(self.added[rows])
+
+    def blocks(self, size: int, first: int = 0) -> Iterator[Tensor]:
+        """Head × reading token × read token, for so many reading tokens at a time."""
+        for start in range(first, len(self.places), size):
+            rows = slice(start, start + size)
+            yield self._spelt(rows) if self.whole is None else self.whole[:, rows]
+
+
+def _one_head(query: Tensor, key: Tensor, value_by_channel: Tensor, bias: Tensor) -> Tensor:
     """In float32, through oneDNN, which on an AMD processor is a third faster than torch's own attention."""
     product = torch.ops.mkldnn._linear_pointwise
-    attention = product.binary(query.contiguous(), bias, key.contiguous(), None, "add").softmax(dim=-1)
-    found: Tensor = product(attention, value.T.contiguous(), None, "none", [], "")
+    attention = product.binary(query.contiguous(), bias, key, None, "add").softmax(dim=-1)
+    found: Tensor = product(attention, value_by_channel, None, "none", [], "")
     return found
 
 
@@ -62,19 +77,24 @@ class SelfAttention:
     def _merge(self, heads: Tensor) -> Tensor:
         return next(self.out(heads.transpose(1, 2).flatten(2)))
 
-    def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
+    def __call__(self, x: Tensor, bias: Bias) -> Tensor:
         key, value, query = self._project(x)
+        blocks = zip(query.split(bias.rows_at_once, dim=2), bias.blocks(bias.rows_at_once), strict=True)
         if len(x) == 1 and x.shape[1] >= HEAD_BY_HEAD and has_int8():
-            return self._merge(torch.stack(list(map(_one_head, query[0], key[0], value[0], bias)))[None])
-        return self._merge(functional.scaled_dot_product_attention(query, key, value, bias[None], scale=1.0))
+            keys, values = key[0].contiguous(), value[0].mT.contiguous()
+            found = [torch.stack([*map(_one_head, some[0], keys, values, biases)])[None] for some, biases in blocks]
+        else:
+            attend = functional.scaled_dot_product_attention
+            found = [attend(some, key, value, biases[None], scale=1.0) for some, biases in blocks]
+        return self._merge(torch.cat(found, dim=2))
 
-    def after(self, earlier: Tensor, x: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+    def after(self, earlier: Tensor, x: Tensor, bias: Bias) -> tuple[Tensor, Tensor]:
         """For tokens that also read earlier ones, which themselves read nothing. Gives their mean attention too."""
         key, value, query = self._project(x)
         earlier_key, earlier_value = islice(self._project(earlier), 2)
         key, value = torch.cat([earlier_key, key], dim=2), torch.cat([earlier_value, value], dim=2)
-        found, means = [], []
-        for queries, biases in zip(query.split(ROWS_AT_ONCE, dim=2), bias.split(ROWS_AT_ONCE, dim=1), strict=True):
+        found, means, blocks = [], [], bias.blocks(ROWS_AT_ONCE, first=earlier.shape[1])
+        for queries, biases in zip(query.split(ROWS_AT_ONCE, dim=2), blocks, strict=True):
             attention = (queries @ key.mT).add_(biases).softmax(dim=-1)
             found.append(attention @ value)
             means.append(attention[0].mean(dim=0))

@@ -140,3 +140,11 @@ def test_long_prompts_are_read_in_waves_and_each_still_gets_its_own_reply(runtim
     monkeypatch.setattr("solvers.pretrained.runtimes.IN_MEMORY", 100)
     monkeypatch.setattr("solvers.pretrained.t5_layers.ROWS_AT_ONCE", 3)
     assert logits(runtimes[0], *askings) == pytest.approx(together, abs=1e-4)
+
+
+def test_a_long_texts_bias_in_blocks_gives_the_replies_of_a_whole_one(runtimes, monkeypatch):
+    askings = [Asking(passage, [ENDING, OTHER_ENDING]) for passage in (PASSAGE, PASSAGE, PASSAGE * 2, PASSAGE * 2)]
+    whole = logits(runtimes[0], *askings)
+    monkeypatch.setattr("solvers.pretrained.t5_layers.LONG", 100)
+    monkeypatch.setattr("solvers.pretrained.t5_layers.ROWS_AT_ONCE", 64)
+    assert logits(runtimes[0], *askings) == pytest.approx(whole, abs=1e-3)
