@@ -8,6 +8,8 @@ from torch.nn import functional
 
 from solvers.pretrained.loading import device_name, fastest_float
 
+WIDENED_AT_ONCE = 2**20  # weights. A large layer's fresh pages would take longer than its product
+
 
 class HalfLinear(torch.nn.Module):
     """Without instructions for bfloat16, the weights are widened for each product."""
@@ -19,7 +21,11 @@ class HalfLinear(torch.nn.Module):
         self.bias = None if layer.bias is None else layer.bias.detach().to(device_name(), self.format)
 
     def forward(self, x: Tensor) -> Tensor:
-        return functional.linear(x.to(self.format), self.weight.to(self.format), self.bias).float()
+        if self.format == self.weight.dtype:
+            return functional.linear(x.to(self.format), self.weight, self.bias).float()
+        blocks = self.weight.split(max(WIDENED_AT_ONCE // x.shape[-1], 1))
+        product = torch.cat([functional.linear(x, block.float()) for block in blocks], dim=-1)
+        return product if self.bias is None else product.add_(self.bias)
 
 
 def halved(model: torch.nn.Module) -> Any:
