@@ -26,6 +26,6 @@ def keep_few_kernels() -> None:
 
 
 def return_freed_memory() -> None:
-    """For when what comes next is another model's work, which could not reuse it."""
+    """For when what comes next could reuse little of it: a long text's large tensors, or another model's work."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from solvers.memory import return_freed_memory
 from solvers.pretrained.linear import has_int8, linear
 
 LONG = 1280  # tokens, whose biases take 100 MB in 16 heads
@@ -52,6 +53,8 @@ class Bias:
 
     def blocks(self, size: int, first: int = 0) -> Iterator[Tensor]:
         """Head × reading token × read token, for so many reading tokens at a time."""
+        if self.whole is None:
+            return_freed_memory()
         for start in range(first, len(self.places), size):
             rows = slice(start, start + size)
             yield self._spelt(rows) if self.whole is None else self.whole[:, rows]
@@ -93,12 +96,13 @@ class SelfAttention:
         key, value, query = self._project(x)
         earlier_key, earlier_value = islice(self._project(earlier), 2)
         key, value = torch.cat([earlier_key, key], dim=2), torch.cat([earlier_value, value], dim=2)
-        found, means, blocks = [], [], bias.blocks(ROWS_AT_ONCE, first=earlier.shape[1])
-        for queries, biases in zip(query.split(ROWS_AT_ONCE, dim=2), blocks, strict=True):
-            attention = (queries @ key.mT).add_(biases).softmax(dim=-1)
-            found.append(attention @ value)
-            means.append(attention[0].mean(dim=0))
-        return self._merge(torch.cat(found, dim=2)), torch.cat(means)
+        # Made beforehand, since small tensors between the large ones would keep their memory from being reused.
+        found, means = torch.empty_like(query), x.new_empty(x.shape[1], key.shape[2])
+        for at, biases in enumerate(bias.blocks(ROWS_AT_ONCE, first=earlier.shape[1])):
+            rows = slice(at * ROWS_AT_ONCE, (at + 1) * ROWS_AT_ONCE)
+            attention = (query[:, :, rows] @ key.mT).add_(biases).softmax(dim=-1)
+            found[:, :, rows], means[rows] = attention @ value, attention[0].mean(dim=0)
+        return self._merge(found), means
 
 
 class CrossAttention:
