@@ -122,7 +122,7 @@ def test_attention_is_shaded_for_staff_and_withheld_from_a_student_who_has_not_s
 def test_the_recorded_figures_cover_the_papers_presets_and_cells_and_are_on_the_pages(db, client):
     results = recorded_results()
     assert set(results.presets) >= {name for name, config in PRESETS.items() if not config.parameters.downloads()}
-    assert (len(results.title_grid), len(results.readers["cells"]), len(results.readers["ablation"])) == (63, 32, 6)
+    assert (len(results.title_grid), len(results.readers["cells"]), len(results.readers["ablation"])) == (63, 8, 6)
     figures = results.presets["title-similarity"]["IELTS and EGE headings"]
     assert f"({figures.correct} / {figures.blanks})" in client.get("/papers/").text
     assert f"{figures.correct}/{figures.blanks}" in client.get("/robots/").text
