@@ -55,6 +55,12 @@ def test_evaluate_starts_a_worker_for_itself_and_prints_one_object(installed):
     assert [printed[name] for name in COUNTS] == [2, 2, 3, 3] and printed["seconds"] > 0
 
 
+def test_solve_ends_with_the_whole_exams_marks(installed):
+    *types, whole, _ = installed.run("solve", installed.folder / "town.json", "--solver", "random").stdout.splitlines()
+    blanks = [int(line.split("blanks ")[1].split()[2]) for line in (*types, whole) if ": full credit" in line]
+    assert whole.startswith("all: ") and blanks[-1] == sum(blanks[:-1])
+
+
 def test_sweep_prints_every_cell(installed):
     assert len(installed.run("sweep", "paper-title", "--collection", "town").stdout.splitlines()) == 63
 

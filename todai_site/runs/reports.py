@@ -50,4 +50,6 @@ def sentence(totals: Totals) -> str:
 
 
 def lines(sheets: Sequence[Sheet]) -> list[str]:
-    return [f"{kind}: {sentence(totals)}" for kind, totals in by_type(sheets).items()]
+    parts = by_type(sheets)
+    whole = {"all": overall(sheets)} if len(parts) > 1 else {}
+    return [f"{kind}: {sentence(totals)}" for kind, totals in (parts | whole).items()]
