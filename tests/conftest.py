@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -20,6 +22,13 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@receiver(connection_created)
+def reverse_unordered_rows(connection, **_):
+    """Code that counts on an order that it never asked for fails here every time, and on PostgreSQL now and then."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA reverse_unordered_selects = ON")
 
 
 @pytest.fixture(autouse=True)

@@ -51,11 +51,12 @@ class Command(SiteCommand):
         plan = training_arguments.plan_from(options["data"], options)
         changes = training_arguments.changes_from(options)
         sweep = start_paper_readers(collection, plan, options["recipe"], changes, options["shapes"])
-        trainings = list(sweep.trainings.select_related("job"))
+        trainings = list(sweep.trainings.select_related("job").order_by("pk"))
         follow_trainings("training", trainings)
         flagged = sum(not each.result["learned"] for each in trainings if each.result)
         self.stdout.write(f"Tested on “{sweep.collection}”. {flagged} of {len(trainings)} trainings never learned.")
-        return list(sweep.runs.all()), [each.job.error or each.job.state for each in trainings if not each.result]
+        failures = [each.job.error or each.job.state for each in trainings if not each.result]
+        return list(sweep.runs.order_by("pk")), failures
 
     def print_table(self, runs: Sequence[Run]) -> None:
         rows = [(reports.overall(reports.sheets_of(run)[0]), run.configuration.name) for run in runs]
