@@ -23,3 +23,4 @@ class Kind:
 
 KINDS: dict[str, Kind] = {}
 CHORES: dict[Callable[[], object], float] = {}  # with the seconds between two turns
+RUSHES: list[Callable[[], bool]] = []  # while one is true, the machine is needed, and only learners' jobs are done

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from todai_site.jobs.broker import hint
-from todai_site.jobs.kinds import KINDS
+from todai_site.jobs.kinds import KINDS, RUSHES
 from todai_site.jobs.models import BATCH, INTERACTIVE, UNFINISHED, Job, Priority, State, Worker
 from todai_site.redaction import redact
 
@@ -39,7 +39,10 @@ def waiting(queues: Sequence[str]) -> QuerySet[Job]:
 
 
 def claim(worker: str, queues: Sequence[str]) -> Job | None:
-    while (pk := waiting(queues).values_list("pk", flat=True).first()) is not None:
+    jobs = waiting(queues)
+    if any(rush() for rush in RUSHES):
+        jobs = jobs.filter(priority=Priority.LEARNER)
+    while (pk := jobs.values_list("pk", flat=True).first()) is not None:
         row = Job.objects.filter(pk=pk, state=State.QUEUED)
         if row.update(state=State.RUNNING, worker=worker, tries=F("tries") + 1, updated=timezone.now()):
             return Job.objects.filter(pk=pk, worker=worker).first()
