@@ -51,17 +51,22 @@ class Bias:
         bias = self.positions.between(self.places[rows], self.places)
         return bias if self.added is None else bias.add_(self.added[rows])
 
-    def blocks(self, size: int, first: int = 0) -> Iterator[Tensor]:
-        """Head × reading token × read token, for so many reading tokens at a time."""
+    def blocks(self, size: int, first: int = 0) -> Iterator[tuple[slice, Tensor]]:
+        """So many reading tokens at a time, counted from the `first`, with their head × reading token × read token."""
         if self.whole is None:
             return_freed_memory()
         for start in range(first, len(self.places), size):
             rows = slice(start, start + size)
-            yield self._spelt(rows) if self.whole is None else self.whole[:, rows]
+            biases = self._spelt(rows) if self.whole is None else self.whole[:, rows]
+            yield slice(start - first, start - first + size), biases
+
+
+def onednn_attends_faster() -> bool:
+    """By a third on an AMD processor with AVX-512. With AVX2 alone, torch's own attention is that much faster."""
+    return has_int8() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def _one_head(query: Tensor, key: Tensor, value_by_channel: Tensor, bias: Tensor) -> Tensor:
-    """In float32, through oneDNN, which on an AMD processor is a third faster than torch's own attention."""
     product = torch.ops.mkldnn._linear_pointwise
     attention = product.binary(query.contiguous(), bias, key, None, "add").softmax(dim=-1)
     found: Tensor = product(attention, value_by_channel, None, "none", [], "")
@@ -82,8 +87,8 @@ class SelfAttention:
 
     def __call__(self, x: Tensor, bias: Bias) -> Tensor:
         key, value, query = self._project(x)
-        blocks = zip(query.split(bias.rows_at_once, dim=2), bias.blocks(bias.rows_at_once), strict=True)
-        if len(x) == 1 and x.shape[1] >= HEAD_BY_HEAD and has_int8():
+        blocks = ((query[:, :, rows], biases) for rows, biases in bias.blocks(bias.rows_at_once))
+        if len(x) == 1 and x.shape[1] >= HEAD_BY_HEAD and onednn_attends_faster():
             keys, values = key[0].contiguous(), value[0].mT.contiguous()
             found = [torch.stack([*map(_one_head, some[0], keys, values, biases)])[None] for some, biases in blocks]
         else:
@@ -98,8 +103,7 @@ class SelfAttention:
         key, value = torch.cat([earlier_key, key], dim=2), torch.cat([earlier_value, value], dim=2)
         # Made beforehand, since small tensors between the large ones would keep their memory from being reused.
         found, means = torch.empty_like(query), x.new_empty(x.shape[1], key.shape[2])
-        for at, biases in enumerate(bias.blocks(ROWS_AT_ONCE, first=earlier.shape[1])):
-            rows = slice(at * ROWS_AT_ONCE, (at + 1) * ROWS_AT_ONCE)
+        for rows, biases in bias.blocks(ROWS_AT_ONCE, first=earlier.shape[1]):
             attention = (query[:, :, rows] @ key.mT).add_(biases).softmax(dim=-1)
             found[:, :, rows], means[rows] = attention @ value, attention[0].mean(dim=0)
         return self._merge(found), means

@@ -44,7 +44,9 @@ def logits(runtime, *askings):
     return np.array([reply.logits for each in runtime.replies(askings, [4, 5, 6]) for reply in each])
 
 
-def test_with_no_passage_set_apart_the_logits_are_those_of_transformers(runtimes):
+@pytest.mark.parametrize("head_by_head", [False, pytest.param(True, marks=needs_int8)])
+def test_with_no_passage_set_apart_the_logits_are_those_of_transformers(runtimes, monkeypatch, head_by_head):
+    monkeypatch.setattr("solvers.pretrained.t5_layers.onednn_attends_faster", lambda: head_by_head)
     texts = [*PASSAGE, *ENDING], OTHER_ENDING, [*PASSAGE, *PASSAGE, *ENDING]
     assert len(texts[0]) < HEAD_BY_HEAD < len(texts[2])
     ours, theirs = (logits(each, *(Asking((), [text]) for text in texts)) for each in runtimes)
