@@ -45,7 +45,6 @@ PRESETS = {
         *_MODERN_TITLES,
         ("opinion", 0.81, "seq2seq", {"model": BASE}),
         ("reading", 0.75, "lettered", {}),
-        ("reading", 0.75, "paraphrase", {}),
         ("gap", 0.55, "gap-likelihood", {}),
         ("truth", 0.84, "asked-verdict", {"towards_false": 1.0, "towards_not_given": 0.55}),
         ("truth", 0.5, "lettered", {}),
