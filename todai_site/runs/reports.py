@@ -49,7 +49,11 @@ def sentence(totals: Totals) -> str:
     )
 
 
+def by_line(sheets: Sequence[Sheet]) -> dict[str, Sequence[Sheet]]:
+    """A report has a line for each type, and one for all if there are several."""
+    parts = {kind: [(key.of_types([kind]), values) for key, values in sheets] for kind in by_type(sheets)}
+    return {**parts, **({"all": sheets} if len(parts) > 1 else {})}
+
+
 def lines(sheets: Sequence[Sheet]) -> list[str]:
-    parts = by_type(sheets)
-    whole = {"all": overall(sheets)} if len(parts) > 1 else {}
-    return [f"{kind}: {sentence(totals)}" for kind, totals in (parts | whole).items()]
+    return [f"{name}: {sentence(overall(some))}" for name, some in by_line(sheets).items()]

@@ -33,12 +33,11 @@ def _summary(run: Run, limit: int | None) -> tuple[dict[str, Any], list[str]]:
     data: dict[str, Any] = {"solver": run.configuration.name, "collection": run.collection.name, "run": run.pk}
     data |= {"device": run.device, "seconds": round(seconds, 3), **reports.counts(sheets)}
     lines = []
-    if by_type := reports.by_type(sheets):
-        parts = {kind: [(key.of_types([kind]), values) for key, values in sheets] for kind in by_type}
-        for kind, some in (parts | {"all": sheets}).items():
-            low, high = data["types"].get(kind, data)["interval"] = _interval(some)
-            if kind in parts or len(parts) > 1:
-                lines.append(f"{kind}: {reports.sentence(reports.overall(some))}; 95% interval {low:.1%}–{high:.1%}")
+    for name, some in reports.by_line(sheets).items():
+        low, high = data["interval"] = _interval(some)  # the last line is of the whole
+        if name in data["types"]:
+            data["types"][name]["interval"] = data["interval"]
+        lines.append(f"{name}: {reports.sentence(reports.overall(some))}; 95% interval {low:.1%}–{high:.1%}")
     if empty := sum(values.get(blank.label) is None for key, values in sheets for blank in key.blanks):
         lines.append(f"Unanswered blanks, which count as wrong: {empty}. The table of --output says why.")
     return data, [*lines, f"{run.configuration} took {seconds:.2f} s."]
