@@ -9,6 +9,7 @@ from typing import Any
 import torch
 import transformers
 
+from solvers import heartbeat
 from solvers.parameters import CausalParameters
 from solvers.pretrained.chat_prompts import LETTERS, TOO_MANY_OPTIONS, ChatPrompt, chat_prompts, searched_evidence
 from solvers.pretrained.half import half_device
@@ -50,6 +51,7 @@ class Causal:
 
     def read(self, tokens: Sequence[int], cache: Any = None) -> tuple[torch.Tensor, Any]:
         """The next token's log-probabilities, and the keys and values so far, where the model has such."""
+        heartbeat.beat()
         ids = torch.tensor([tokens], device=self.model.device)
         earlier = {} if cache is None else {"cache": cache}
         output = self.model(input_ids=ids, use_cache=True, logits_to_keep=1, **earlier)

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
+from solvers import heartbeat
 from solvers.parameters import EncoderParameters
 from solvers.pretrained import windows
 from solvers.pretrained.loading import device_name, loading
@@ -39,6 +40,7 @@ class Encoder:
 
     def embed(self, texts: Sequence[str], role: Role) -> tuple[np.ndarray, list[int]]:
         """Unit vectors, and the number of parts in which each text was read."""
+        heartbeat.beat()
         prompt, limit = self.prompts[role], self.model.max_seq_length or 512
         parts = [
             windows.windows(text, lambda part: len(self.model.tokenizer.encode(prompt + part)) <= limit)

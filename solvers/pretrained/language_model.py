@@ -7,6 +7,7 @@ import numpy as np
 import torch
 import transformers
 
+from solvers import heartbeat
 from solvers.pretrained import hub
 from solvers.pretrained.half import half_device, halved
 from solvers.pretrained.loading import loading
@@ -59,6 +60,7 @@ class LanguageModel:
 
     @torch.inference_mode()
     def _read(self, tree: Tree) -> list[float]:
+        heartbeat.beat()
         device, visible = self.model.device, tree.visible()
         parents, tokens = torch.tensor(list(tree.nodes), device=device).T
         logits = self.model(

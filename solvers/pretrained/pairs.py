@@ -7,6 +7,7 @@ import numpy as np
 import torch
 import transformers
 
+from solvers import heartbeat
 from solvers.pretrained import hub
 from solvers.pretrained.half import half_device, halved
 from solvers.pretrained.loading import loading
@@ -34,6 +35,7 @@ class PairClassifier:
 
     @torch.inference_mode()
     def _batch(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        heartbeat.beat()
         tokens = self.tokenizer(list(pairs), return_tensors="pt", padding=True, truncation=True, max_length=LONGEST)
         return np.asarray(self.model(**tokens.to(self.model.device)).logits.cpu(), dtype=np.float64)
 

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 
+from solvers import heartbeat
 from solvers.pretrained.linear import number_format
 from solvers.pretrained.loading import device_name, fastest_float, loading, seq2seq_config, torch_seq2seq
 from solvers.pretrained.streams import streams
@@ -70,6 +71,7 @@ class TransformersRuntime:
     @torch.inference_mode()
     def replies(self, askings: Sequence[Asking], tokens: list[int]) -> list[list[Reply]]:
         def reply(prompt: list[int]) -> Reply:
+            heartbeat.beat()
             output = self.model(input_ids=self._row(prompt), decoder_input_ids=self._row(self.start), use_cache=False)
             return Reply(np.asarray(output.logits[0, -1, tokens].float().cpu()))
 
@@ -77,6 +79,7 @@ class TransformersRuntime:
 
     @torch.inference_mode()
     def read(self, prompt: list[int]) -> Any:
+        heartbeat.beat()
         return self.model.get_encoder()(input_ids=self._row(prompt))
 
     @torch.inference_mode()
@@ -126,6 +129,7 @@ class T5Runtime:
         lengths = [len(askings[group[0]].passage) + sum(askings[i].ending_tokens for i in group) for group in groups]
         found: dict[int, list[Reply]] = {}
         for wave in side_by_side(lengths, IN_MEMORY):
+            heartbeat.beat()
             # Attention takes memory by the square of the length, so long prompts do not run side by side.
             at_once = max(MAX_TOKENS**2 // max(lengths[at] for at in wave) ** 2, 1)
             found |= self._wave(askings, [groups[at] for at in wave], tokens, at_once)
@@ -157,6 +161,7 @@ class T5Runtime:
 
     @torch.inference_mode()
     def read(self, prompt: list[int]) -> torch.Tensor:
+        heartbeat.beat()
         return self.t5.encode(prompt)
 
     @torch.inference_mode()

@@ -11,6 +11,7 @@ from typing import Any
 import httpx
 from pydantic import ValidationError
 
+from solvers import heartbeat
 from solvers.parameters import ServerParameters
 from solvers.pretrained import replies
 from solvers.pretrained.chat_client import ChatClient, Choice, Completion, Usage, exceeds_context, refuses_pictures
@@ -74,7 +75,11 @@ class Server:
         pairs = [(prompt, problem) for problem, prompts in zip(problems, asked, strict=True) for prompt in prompts]
         with ThreadPoolExecutor(self.at_a_time) as pool:
             each = pool.map if self.at_a_time > 1 else map  # Ctrl-C has to wait for a pool's requests
-            readings = iter(list(each(lambda pair: self._answer(*pair), pairs)))
+            found = []
+            for reading in each(lambda pair: self._answer(*pair), pairs):
+                heartbeat.beat()
+                found.append(reading)
+        readings = iter(found)
         return [
             _scores(problem, prompts, list(islice(readings, len(prompts))), self.parameters.reasons)
             for problem, prompts in zip(problems, asked, strict=True)

@@ -40,7 +40,7 @@ def waiting(queues: Sequence[str]) -> QuerySet[Job]:
 
 def claim(worker: str, queues: Sequence[str]) -> Job | None:
     jobs = waiting(queues)
-    if any(rush() for rush in RUSHES):
+    if BATCH in queues and any(rush() for rush in RUSHES):
         jobs = jobs.filter(priority=Priority.LEARNER)
     while (pk := jobs.values_list("pk", flat=True).first()) is not None:
         row = Job.objects.filter(pk=pk, state=State.QUEUED)
@@ -51,6 +51,10 @@ def claim(worker: str, queues: Sequence[str]) -> Job | None:
 
 def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=State.RUNNING, worker=job.worker)
+
+
+def still_going(job: Job) -> None:
+    _held(job).update(updated=timezone.now())
 
 
 def end_slice(job: Job, finished: bool) -> None:

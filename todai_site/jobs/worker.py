@@ -1,6 +1,5 @@
 """A worker process: Celery's solo pool with one task, and threads that keep house."""
 
-import faulthandler
 import logging
 import os
 import pkgutil
@@ -24,6 +23,7 @@ from todai_site.examfile.messages import ExamError
 from todai_site.jobs import broker, queue
 from todai_site.jobs.kinds import CHORES, KINDS
 from todai_site.jobs.models import Job, State, Worker
+from todai_site.jobs.watchdog import watchdog
 
 logger = logging.getLogger(__name__)
 
@@ -49,12 +49,8 @@ def _once_the_database_allows(write: Callable[[Job, str], None], job: Job, cause
 
 
 def _do_slice(job: Job) -> None:
-    """A slice that hangs, even in C, ends the process with a traceback, and its job is tried again like any other."""
-    faulthandler.dump_traceback_later(settings.SLICE_TIMEOUT, exit=True, file=2)
-    try:
+    with watchdog(job):
         pkgutil.resolve_name(KINDS[job.kind].do_slice)(job)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
     if job.state == State.DONE:
         KINDS[job.kind].on_done()
 
