@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import as_completed
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
@@ -141,17 +141,14 @@ class T5Runtime:
         def begin(group: list[int]) -> list[Reading]:
             return self.t5.begin(list(askings[group[0]].passage), [askings[index].endings for index in group])
 
-        def finish(begun: Future[list[Reading]], place: int) -> list[tuple[torch.Tensor, torch.Tensor]]:
-            return self.t5.finish(begun.result()[place])
-
         with streams(min(sum(map(len, groups)), at_once)) as submit:
-            beginnings = [submit(begin, group) for group in groups]
+            beginnings = {submit(begin, group): group for group in groups}
             finished = {
-                index: submit(finish, begun, place)
-                for group, begun in zip(groups, beginnings, strict=True)
-                for place, index in enumerate(group)
+                index: submit(self.t5.finish, reading)
+                for begun in as_completed(beginnings)
+                for index, reading in zip(beginnings[begun], begun.result(), strict=True)
             }
-        encoded = {index: future.result() for index, future in finished.items()}
+        encoded = {index: finished[index].result() for group in groups for index in group}
         states = self.t5.decode([source for each in encoded.values() for source, _ in each], [tokens[:1]])
         logits = iter((states[:, 0] @ self.t5.vocabulary[tokens].T).cpu().numpy())
         return {

@@ -14,7 +14,7 @@ ENOUGH_STREAMS = 4  # each has a prompt in memory
 
 @contextmanager
 def streams(tasks: int) -> Iterator[Callable[..., Future[Any]]]:
-    """Gives a `submit`. Tasks begin in order, so one may wait for an earlier one."""
+    """Gives a `submit`."""
     cores = torch.get_num_threads()
     share = max(cores // min(tasks, ENOUGH_STREAMS), 1) if device_name() == "cpu" else cores
 
