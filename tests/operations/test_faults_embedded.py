@@ -73,6 +73,17 @@ def test_a_job_that_hangs_fails_and_says_so(embedded):
         assert embedded.call(inside.outcomes, embedded.call(inside.start_sweep, "few", 1, [1])) == ["correct"]
 
 
+def test_a_slice_that_makes_progress_outlasts_the_timeout(embedded):
+    embedded.env["TODAI_SLICE_TIMEOUT"] = "5"
+    (Path(embedded.env["SABOTAGE_DIR"]) / "beating").touch()
+    with embedded.serving():
+        sweep = Sweep(embedded)
+        worker = sweep.held()
+        time.sleep(8)
+        assert not gone(worker)
+        assert sweep.outcomes() == {"correct"}
+
+
 def test_a_sweep_outlasts_a_database_that_is_locked_for_ten_seconds(embedded):
     with embedded.serving():
         sweep = Sweep(embedded)

@@ -5,6 +5,7 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
+from solvers import heartbeat
 from solvers.answering import solve
 from solvers.methods.choices import choice_of
 from solvers.methods.forms import verdicts_of
@@ -253,3 +254,21 @@ def test_options_are_checked_one_by_one_and_each_has_its_own_evidence(small_enco
 def test_a_classifier_for_something_else_is_refused(small_encoder, ranker):
     with pytest.raises(SolverError, match="does not have the labels"):
         answers("supported-option", problem("reading", "Why?", ["a", "b"]), model=ranker, finder=small_encoder)
+
+
+def test_each_kind_of_model_gives_signs_of_life_within_one_problem(small, decoder, classifier):
+    def beats(solver, kind, count, **given):
+        questions = [
+            {"type": kind, "text": f"Mika bought [{n}].", "options": ["seeds", "soup"], "blanks": [{"label": str(n)}]}
+            for n in range(1, count + 1)
+        ]
+        heard = []
+        with heartbeat.listening(lambda: heard.append(solver)):
+            answers(solver, Problem(passage=STORY, questions=questions), **given)
+        return len(heard)
+
+    assert beats("lettered", "reading", 1, **small) == 1
+    assert beats("seq2seq", "reading", 3, model=small["model"], precision="float32") == 3
+    assert beats("gap-likelihood", "gap", 1, model=decoder) == 1
+    assert beats("encoder", "reading", 3, model=small["finder"]) >= 3
+    assert beats("supported-option", "reading", 3, model=classifier, finder=small["finder"]) >= 6

@@ -4,6 +4,7 @@ import threading
 import pytest
 from django.core.management import call_command
 
+from solvers import heartbeat
 from solvers.answering import choose
 from solvers.parameters import ServerParameters
 from solvers.pretrained.server import Server
@@ -107,6 +108,14 @@ def test_a_reply_that_cannot_be_read_is_unanswered_not_guessed(script, reply):
 def test_one_unread_reply_leaves_the_other_headings_assigned(script):
     script += ["D", "no idea", "C"]
     assert [answer["choice"] for answer in ask(TITLE)] == [4, None, 3]
+
+
+def test_each_reply_is_a_sign_of_life(script):
+    script += ["D", "A", "C"]
+    heard = []
+    with heartbeat.listening(lambda: heard.append("beat")):
+        ask(TITLE)
+    assert len(heard) == 3
 
 
 def test_passing_faults_and_silence_are_retried(script, monkeypatch):

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 if "worker" in sys.orig_argv:
+    from solvers import heartbeat
     from solvers.chance import Chance
 
     score, folder = Chance.score, Path(os.environ["SABOTAGE_DIR"])
@@ -21,6 +22,8 @@ if "worker" in sys.orig_argv:
             while (folder / f"hold-seed-{self.seed}").exists():
                 (folder / f"held-{os.getpid()}").touch()
                 time.sleep(0.1)
+                if (folder / "beating").exists():
+                    heartbeat.beat()
         return score(self, problems)
 
     Chance.score = sabotaged_score
