@@ -87,7 +87,7 @@ def _ablation(
 
 
 def summarise(sweep: Sweep) -> dict[str, Any]:
-    trainings = list(sweep.trainings.filter(result__isnull=False).defer("losses").order_by("pk"))
+    trainings = list(sweep.trainings.filter(result__isnull=False).defer("losses"))
     if not trainings:
         return {}
     problems = list(sweep.collection.problems())

@@ -23,5 +23,8 @@ class Training(models.Model):
     device = models.CharField(max_length=100, blank=True)
     result = models.JSONField(null=True, blank=True)  # a `training.job.Result`, once it is done
 
+    class Meta:
+        ordering = ("pk",)
+
     def __str__(self) -> str:
         return self.name

@@ -32,11 +32,12 @@ def _summary(run: Run, limit: int | None) -> tuple[dict[str, Any], list[str]]:
     sheets, seconds = reports.sheets_of(run, limit)
     data: dict[str, Any] = {"solver": run.configuration.name, "collection": run.collection.name, "run": run.pk}
     data |= {"device": run.device, "seconds": round(seconds, 3), **reports.counts(sheets)}
+    data["interval"] = _interval(sheets)
     lines = []
     for name, some in reports.by_line(sheets).items():
-        low, high = data["interval"] = _interval(some)  # the last line is of the whole
+        low, high = _interval(some)
         if name in data["types"]:
-            data["types"][name]["interval"] = data["interval"]
+            data["types"][name]["interval"] = [low, high]
         lines.append(f"{name}: {reports.sentence(reports.overall(some))}; 95% interval {low:.1%}–{high:.1%}")
     if empty := sum(values.get(blank.label) is None for key, values in sheets for blank in key.blanks):
         lines.append(f"Unanswered blanks, which count as wrong: {empty}. The table of --output says why.")

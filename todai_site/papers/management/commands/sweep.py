@@ -51,7 +51,7 @@ class Command(SiteCommand):
         plan = training_arguments.plan_from(options["data"], options)
         changes = training_arguments.changes_from(options)
         sweep = start_paper_readers(collection, plan, options["recipe"], changes, options["shapes"])
-        trainings = list(sweep.trainings.select_related("job").order_by("pk"))
+        trainings = list(sweep.trainings.select_related("job"))
         follow_trainings("training", trainings)
         flagged = sum(not each.result["learned"] for each in trainings if each.result)
         self.stdout.write(f"Tested on “{sweep.collection}”. {flagged} of {len(trainings)} trainings never learned.")
