@@ -129,7 +129,6 @@ class T5Runtime:
         lengths = [len(askings[group[0]].passage) + sum(askings[i].ending_tokens for i in group) for group in groups]
         found: dict[int, list[Reply]] = {}
         for wave in side_by_side(lengths, IN_MEMORY):
-            heartbeat.beat()
             # Attention takes memory by the square of the length, so long prompts do not run side by side.
             at_once = max(MAX_TOKENS**2 // max(lengths[at] for at in wave) ** 2, 1)
             found |= self._wave(askings, [groups[at] for at in wave], tokens, at_once)
@@ -148,6 +147,8 @@ class T5Runtime:
                 for begun in as_completed(beginnings)
                 for index, reading in zip(beginnings[begun], begun.result(), strict=True)
             }
+            for _ in as_completed(finished.values()):
+                heartbeat.beat()
         encoded = {index: finished[index].result() for group in groups for index in group}
         states = self.t5.decode([source for each in encoded.values() for source, _ in each], [tokens[:1]])
         logits = iter((states[:, 0] @ self.t5.vocabulary[tokens].T).cpu().numpy())

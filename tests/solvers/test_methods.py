@@ -267,7 +267,7 @@ def test_each_kind_of_model_gives_signs_of_life_within_one_problem(small, decode
             answers(solver, Problem(passage=STORY, questions=questions), **given)
         return len(heard)
 
-    assert beats("lettered", "reading", 1, **small) == 1
+    assert beats("lettered", "reading", 3, **small) == 3
     assert beats("seq2seq", "reading", 3, model=small["model"], precision="float32") == 3
     assert beats("gap-likelihood", "gap", 1, model=decoder) == 1
     assert beats("encoder", "reading", 3, model=small["finder"]) >= 3
