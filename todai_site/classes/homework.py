@@ -4,17 +4,17 @@ import json
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from todai_site import plain_sql
 from todai_site.classes.models import Allowance, Homework, Student, Work
 from todai_site.classes.rosters import Refused, person_of
 from todai_site.practice import sitting
 from todai_site.practice.models import Attempt, Unlock
 from todai_site.practice.withholding import Held
 
-# Every review asks this, and the ORM would take several times as long to build it as the database takes to answer.
 # The first condition only saves time: it drops a term's past homework before any student is looked at.
 _WITHHELD = """
     SELECT person.id, homework.exam_id, homework.codes
@@ -37,13 +37,8 @@ _WITHHELD = """
 
 
 def withheld_keys(user_id: int | None) -> Iterator[Held]:
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    with connection.cursor() as cursor:
-        if user_id is None:
-            cursor.execute(_WITHHELD + "IS NOT NULL", [now] * 4)
-        else:
-            cursor.execute(_WITHHELD + "= %s", [*[now] * 4, user_id])
-        rows = cursor.fetchall()
+    whose, user = ("IS NOT NULL", []) if user_id is None else ("= %s", [user_id])
+    rows = plain_sql.rows(_WITHHELD + whose, *[timezone.now()] * 4, *user)
     return ((person, exam, code) for person, exam, codes in rows for code in json.loads(codes))
 
 

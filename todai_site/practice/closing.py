@@ -1,11 +1,8 @@
-"""The statements that submit an attempt. A whole class runs them in the same second, and building them with the ORM
-costs several times as much as running them. They are the same on SQLite and PostgreSQL."""
+"""The statements that submit an attempt."""
 
-from datetime import datetime
-
-from django.db import connection
 from django.utils import timezone
 
+from todai_site import plain_sql
 from todai_site.practice.models import GRACE, Attempt
 
 _RAN_OUT = """
@@ -28,25 +25,18 @@ _UNLOCK = """
     DO UPDATE SET awaited = COALESCE(practice_unlock.awaited, excluded.awaited)"""
 
 
-def _stored(moment: datetime) -> datetime | str | None:
-    return connection.ops.adapt_datetimefield_value(moment)
-
-
 def ran_out_before(attempt: Attempt) -> list[Attempt]:
     """Its owner's other open attempts at that exam whose time ran out first."""
     end = min(filter(None, [timezone.now() - GRACE, attempt.deadline]))
-    return list(Attempt.objects.raw(_RAN_OUT, [attempt.person_id, attempt.exam_id, _stored(end)]))
+    return plain_sql.instances(Attempt, _RAN_OUT, attempt.person_id, attempt.exam_id, end)
 
 
 def close(attempt: Attempt) -> None:
     """In a transaction that has locked its person. Closing again changes nothing."""
     when = min(filter(None, [timezone.now(), attempt.deadline]))
-    pk = Attempt._meta.pk.get_db_prep_value(attempt.pk, connection)
-    with connection.cursor() as cursor:
-        cursor.execute(_SUBMIT, [_stored(when), pk, attempt.person_id])
-        if not cursor.rowcount:
-            attempt.submitted = Attempt.objects.filter(pk=attempt.pk).values_list("submitted", flat=True).first()
-            return
-        cursor.execute(_MARK_FIRST_TRIES, [pk, attempt.person_id])
-        cursor.execute(_UNLOCK, [pk])
+    if not plain_sql.change(_SUBMIT, when, attempt.pk, attempt.person_id):
+        attempt.submitted = Attempt.objects.filter(pk=attempt.pk).values_list("submitted", flat=True).first()
+        return
+    plain_sql.change(_MARK_FIRST_TRIES, attempt.pk, attempt.person_id)
+    plain_sql.change(_UNLOCK, attempt.pk)
     attempt.submitted = when

@@ -3,12 +3,13 @@ from datetime import timedelta
 from typing import Any, Self
 
 from django.conf import settings
-from django.db import connection, models
+from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from solvers.problems import Value
+from todai_site import plain_sql
 from todai_site.examfile.limits import CHARACTERS_TYPED
 from todai_site.exams.models import Exam, Problem, Visitor
 
@@ -94,12 +95,12 @@ class Attempt(models.Model):
         return self.submitted is not None and self.submitted == self.deadline
 
     def problems(self) -> list[Problem]:
-        """In the versions that were asked. In plain SQL, since a whole class asks at once."""
-        asked = "SELECT problem_id FROM practice_answer WHERE attempt_id = %s"
-        pk = self._meta.pk.get_db_prep_value(self.pk, connection)
-        return list(
-            Problem.objects.raw(f"SELECT * FROM exams_problem WHERE id IN ({asked}) ORDER BY position, id", [pk])
-        )
+        """In the versions that were asked."""
+        asked = "id IN (SELECT problem_id FROM practice_answer WHERE attempt_id = %s)"
+        return plain_sql.instances(Problem, f"SELECT * FROM exams_problem WHERE {asked} ORDER BY position, id", self.pk)
+
+    def stored_answers(self) -> list["Answer"]:
+        return plain_sql.instances(Answer, "SELECT * FROM practice_answer WHERE attempt_id = %s", self.pk)
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):

@@ -37,3 +37,10 @@ def owned_by(request: HttpRequest) -> Q:
     if request.user.is_authenticated:
         return Q(person__user=request.user)
     return Q(person__in=[request.session[GUEST]] if GUEST in request.session else [])
+
+
+def person_in_sql(request: HttpRequest) -> tuple[str, int | None]:
+    """Likewise for plain SQL: an expression for the id of the visitor's person, and the value that it takes."""
+    if request.user.is_authenticated:
+        return "(SELECT id FROM practice_person WHERE user_id = %s)", request.user.pk
+    return "%s", request.session.get(GUEST)

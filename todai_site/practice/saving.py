@@ -10,15 +10,22 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from solvers.problems import Value
+from todai_site import plain_sql
 from todai_site.practice.carrying import value_in
 from todai_site.practice.models import GRACE, Answer, Attempt, Unlock, columns_of
 from todai_site.practice.sitting import lock
 
 ASSIGNED_GRACE = timedelta(minutes=5)  # for a phone that was off the network when the clock ran out
+
+_STORE = """
+    UPDATE practice_answer SET chosen_at = %s, choice = %s, text = %s
+    WHERE id = %s AND problem_id = %s AND chosen_at <= %s"""
+# A statement that waited for submitting or an edit tests the row's own columns again, but no subquery.
+_STORE_IF_OPEN = f"""{_STORE} AND NOT first_try AND EXISTS (
+    SELECT 1 FROM practice_attempt attempt WHERE attempt.id = attempt_id AND submitted IS NULL)"""
 
 
 class Choice(NamedTuple):
@@ -47,19 +54,18 @@ def _in_time(attempt: Attempt, choice: Choice) -> bool:
     return end == attempt.deadline and timezone.now() <= end + GRACE
 
 
-def _store(answers: QuerySet[Answer], answer: Answer, choice: Choice) -> bool:
-    older = answers.filter(pk=answer.pk, problem=answer.problem_id, chosen_at__lte=choice.stamp)
-    return bool(older.update(chosen_at=choice.stamp, **columns_of(choice.value)))
+def _store(statement: str, answer: Answer, choice: Choice) -> bool:
+    columns = columns_of(choice.value)
+    new = choice.stamp, columns["choice"], columns["text"]
+    return bool(plain_sql.change(statement, *new, answer.pk, answer.problem_id, choice.stamp))
 
 
 def save(attempt: Attempt, choices: Mapping[Answer, Choice]) -> Uncounted:
     """While the attempt is open, each choice is one statement and takes no other lock."""
-    # A statement that waited for submitting or an edit tests the row's own columns again, but no subquery.
-    still_open = Answer.objects.filter(first_try=False, attempt__in=Attempt.objects.open().filter(pk=attempt.pk))
     left = {
         answer: choice
         for answer, choice in choices.items()
-        if attempt.submitted or not (_in_time(attempt, choice) and _store(still_open, answer, choice))
+        if attempt.submitted or not (_in_time(attempt, choice) and _store(_STORE_IF_OPEN, answer, choice))
     }
     return _save_late(attempt, left) if left else Uncounted([], [])
 
@@ -81,7 +87,7 @@ def _save_late(attempt: Attempt, choices: Mapping[Answer, Choice]) -> Uncounted:
             continue
         counts = _in_time(attempt, choice)
         if counts and (answer.problem.code in unseen or not attempt.submitted):
-            changed |= _store(Answer.objects.all(), answer, choice) and choice.value != answer.value
+            changed |= _store(_STORE, answer, choice) and choice.value != answer.value
         elif choice.value != answer.value:
             (uncounted.after_the_key if counts else uncounted.after_the_end).append(answer.label)
     if changed and attempt.submitted:

@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from todai_site import plain_sql
 from todai_site.exams.models import Problem
 from todai_site.practice import limits
 from todai_site.practice.closing import close, ran_out_before
@@ -17,7 +18,8 @@ from todai_site.practice.withholding import refuse_withheld
 def lock(*people: int) -> None:
     """Until the transaction ends, nothing else decides which of these people's tries came first."""
     if connection.features.has_select_for_update:  # on SQLite, the transaction itself holds the only lock
-        list(Person.objects.filter(pk__in=people).order_by("pk").select_for_update().values_list("pk"))
+        among = plain_sql.places(people)
+        plain_sql.rows(f"SELECT id FROM practice_person WHERE id IN ({among}) ORDER BY id FOR UPDATE", *people)
 
 
 @transaction.atomic

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db import connection
 from django.http import HttpRequest
 
+from todai_site import plain_sql
 from todai_site.exams.models import Exam, Problem, ProblemQuerySet
 from todai_site.practice.models import Unlock
-from todai_site.practice.people import GUEST, owned_by
+from todai_site.practice.people import owned_by, person_in_sql
 from todai_site.practice.withholding import without_withheld
 
 UNSENT = "unsent"  # the cookie in which outbox.js names the attempts whose choices the browser still holds
@@ -19,16 +19,13 @@ def unsent_attempts(request: HttpRequest) -> set[str]:
 
 
 def _unlocks(request: HttpRequest, exams: set[int]) -> list[tuple[int, str, int, str | None]]:
-    """Exam, code, id and the attempt that is awaited. In plain SQL, since a whole class asks at the bell."""
-    sql = "SELECT exam_id, code, u.id, awaited FROM practice_unlock u JOIN practice_person p ON p.id = person_id"
-    member = request.user.is_authenticated
-    sql += " WHERE user_id = %s" if member else " WHERE person_id = %s"
-    values = [request.user.pk if member else request.session.get(GUEST)]
+    """Exam, code, id and the attempt that is awaited."""
+    person, *values = person_in_sql(request)
+    sql = f"SELECT exam_id, code, id, awaited FROM practice_unlock WHERE person_id = {person}"
     if len(exams) == 1:
         sql, values = f"{sql} AND exam_id = %s", [*values, *exams]
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return [(exam, code, pk, awaited and str(UUID(str(awaited)))) for exam, code, pk, awaited in cursor.fetchall()]
+    rows = plain_sql.rows(sql, *values)
+    return [(exam, code, pk, awaited and str(UUID(str(awaited)))) for exam, code, pk, awaited in rows]
 
 
 def unlocked(request: HttpRequest, problems: Iterable[Problem]) -> list[Problem]:
@@ -41,11 +38,8 @@ def unlocked(request: HttpRequest, problems: Iterable[Problem]) -> list[Problem]
     unlocks = {(exam, code): (pk, awaited) for exam, code, pk, awaited in rows if awaited not in unsent}
     shown = [problem for problem in problems if request.user.is_staff or (problem.exam_id, problem.code) in unlocks]
     found = filter(None, (unlocks.get((problem.exam_id, problem.code)) for problem in shown))
-    if first_seen := [pk for pk, awaited in found if awaited]:
-        with connection.cursor() as cursor:
-            cursor.executemany(
-                "UPDATE practice_unlock SET awaited = NULL WHERE id = %s", [[pk] for pk in sorted(first_seen)]
-            )
+    if first_seen := sorted([pk] for pk, awaited in found if awaited):
+        plain_sql.change_in_turn("UPDATE practice_unlock SET awaited = NULL WHERE id = %s", first_seen)
     return shown
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any, ClassVar, Literal
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 from django_stubs_ext import StrOrPromise
+from pydantic_core import from_json
 
 from solvers.answering import OTHER_TYPE
 from solvers.presets import PRESETS
@@ -19,12 +19,13 @@ from solvers.problems import Value
 from solvers.question_types import ALL_TYPES, TypeName
 from solvers.registry import Config
 from solvers.scores import Answer, unanswered, values_of
+from todai_site import plain_sql
 from todai_site.exams.models import Problem
 from todai_site.jobs.models import UNFINISHED, Job, Priority, State, Worker
 from todai_site.jobs.queue import announce
 from todai_site.robots.explanations import with_sentence
 from todai_site.robots.recorded import HEADLINE_DATA, WHOLE_EXAMS, Points, recorded_results
-from todai_site.runs.models import Configuration, Prediction
+from todai_site.runs.models import Configuration
 
 MAX_WAITING_REQUESTS = 200  # so that visitors cannot fill the queue
 FETCH_STEPS = 1000  # a fetch job's cursor counts its progress in these
@@ -53,14 +54,14 @@ class RobotSheet:
     """A robot's answer to each blank of a problem, from the predictions of its configurations for the blanks' types."""
 
     problem: Problem
-    predictions: dict[str, Prediction]  # by question type; the types that it leaves are missing
+    predictions: dict[str, list[Answer]]  # by question type; the types that it leaves are missing
     presets: dict[str, str] = field(default_factory=dict)  # likewise
 
     @cached_property
     def answers(self) -> list[Answer]:
         blanks = [(question.type, blank) for question in self.problem.key.questions for blank in question.blanks]
         return [
-            with_sentence(self.predictions[kind].answers[at], self.presets.get(kind, ""))
+            with_sentence(self.predictions[kind][at], self.presets.get(kind, ""))
             if kind in self.predictions
             else unanswered(blank.label, OTHER_TYPE)
             for at, (kind, blank) in enumerate(blanks)
@@ -162,10 +163,7 @@ class Robot:
     def predictions(self, problems: Sequence[Problem]) -> dict[int, RobotSheet]:
         """Those that exist, by problem id. They are spoilers."""
         digests = {kind: self.config(kind).digest for kind in self.presets}
-        rows = Prediction.objects.current().filter(
-            configuration__digest__in=digests.values(), digest__in={problem.digest for problem in problems}
-        )
-        found = {(row.made_by, row.digest): row for row in rows.annotate(made_by=F("configuration__digest"))}
+        found = _stored_answers(set(digests.values()), {problem.digest for problem in problems})
         wanted = {p: {kind: (digests[kind], p.digest) for kind in p.types if kind in digests} for p in problems}
         return {
             problem.pk: RobotSheet(problem, {kind: found[key] for kind, key in keys.items()}, self.presets)
@@ -205,6 +203,15 @@ class Robot:
 
     def _has_room(self, key: str) -> bool:
         return Job.objects.filter(state=State.QUEUED, priority=Priority.LEARNER).count() < MAX_WAITING_REQUESTS
+
+
+def _stored_answers(configs: set[str], problems: set[str]) -> dict[tuple[str, str], list[Answer]]:
+    """Of the current predictions, by those two digests."""
+    sql = f"""
+        SELECT config.digest, prediction.digest, answers FROM runs_prediction prediction
+        JOIN runs_configuration config ON config.id = configuration_id AND config.revision = prediction.revision
+        WHERE config.digest IN ({plain_sql.places(configs)}) AND prediction.digest IN ({plain_sql.places(problems)})"""
+    return {(config, problem): from_json(text) for config, problem, text in plain_sql.rows(sql, *configs, *problems)}
 
 
 def _queue_once(key: str, kind: str, priority: Priority, payload: dict[str, Any]) -> Job:

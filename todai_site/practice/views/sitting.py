@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from solvers.problems import Value
+from todai_site import plain_sql
 from todai_site.exams.layout import too_many_ticks
 from todai_site.exams.models import Problem
 from todai_site.practice import posted, saving, sitting
@@ -15,7 +16,7 @@ from todai_site.practice.answer_sheet import AnswerSheet
 from todai_site.practice.forms import ScopeForm
 from todai_site.practice.models import Answer, Attempt
 from todai_site.practice.opponents import chosen_robot, get_ready
-from todai_site.practice.people import ensure_person, owned_by
+from todai_site.practice.people import ensure_person, person_in_sql
 from todai_site.practice.views.access import explaining_limits, visible_exam, with_own_attempt
 
 
@@ -51,7 +52,7 @@ def _sheet(answers: Sequence[Answer], unsaved: Mapping[Answer, Value]) -> Answer
 def sit(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     if attempt.submitted:
         return redirect(attempt)
-    answers = list(attempt.answers.all())
+    answers = attempt.stored_answers()
     carried = {answer: choice.value for answer, choice in posted.read(request.GET, answers).choices.items()}
     sheet = _sheet(answers, carried)
     get_ready(request, attempt, [each.problem for each in sheet.asked])
@@ -69,7 +70,7 @@ def _store(request: HttpRequest, attempt: Attempt) -> bool:
     """Stores what was posted, and tells the next page of whatever cannot count. Returns whether all could be read."""
     if not any(name.startswith(("answer-", "flag-", "action")) for name in request.POST):
         return True
-    sent = posted.read(request.POST, Answer.objects.filter(attempt=attempt.pk))
+    sent = posted.read(request.POST, attempt.stored_answers())
     uncounted = saving.save(attempt, sent.choices)
     saving.flag(attempt, sent.flags)
     for labels, message in [
@@ -83,6 +84,12 @@ def _store(request: HttpRequest, attempt: Attempt) -> bool:
     return not sent.unreadable
 
 
+def _own(request: HttpRequest, attempt_id: UUID) -> Attempt | None:
+    person, value = person_in_sql(request)
+    own = f"SELECT * FROM practice_attempt WHERE id = %s AND person_id = {person}"
+    return next(iter(plain_sql.instances(Attempt, own, attempt_id, value)), None)
+
+
 def _not_found(request: HttpRequest, attempt_id: UUID) -> JsonResponse:
     owner = Attempt.objects.filter(pk=attempt_id).values_list("person__user").first()
     if owner and owner[0] and not request.user.is_authenticated:
@@ -93,9 +100,7 @@ def _not_found(request: HttpRequest, attempt_id: UUID) -> JsonResponse:
 @require_POST
 def save(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """The script's one address: it stores choices, and either submits or replies with all that is stored."""
-    try:
-        attempt = Attempt.objects.get(owned_by(request), pk=attempt_id)
-    except Attempt.DoesNotExist:
+    if not (attempt := _own(request, attempt_id)):
         return _not_found(request, attempt_id)
     readable = _store(request, attempt)
     if not attempt.submitted and (attempt.time_is_up or (readable and "submit" in request.POST)):
@@ -103,7 +108,7 @@ def save(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     status = 200 if readable else 400
     if attempt.submitted:
         return JsonResponse({"submitted": True}, status=status)
-    answers = list(Answer.objects.filter(attempt=attempt.pk))
+    answers = attempt.stored_answers()
     reply = {
         "submitted": False,
         "choices": {answer.field_name: answer.value for answer in answers},
@@ -131,7 +136,7 @@ def submit(request: HttpRequest, attempt: Attempt) -> HttpResponse:
         if action == "leave" and attempt.assigned:
             return redirect("practice:front")
         return redirect(attempt) if action == "save" else redirect("practice:exam", attempt.exam_id)
-    if action != "anyway" and _sheet(list(attempt.answers.all()), {}).faults:
+    if action != "anyway" and _sheet(attempt.stored_answers(), {}).faults:
         return redirect(f"{attempt.get_absolute_url()}?warn=1#finish")
     sitting.submit(attempt)
     return redirect(attempt)
