@@ -12,7 +12,7 @@ x-site: &site
     PGPASSWORD: ${POSTGRES_PASSWORD:?see docs/operations.md}
     DATABASE_URL: postgres://arena@postgres/arena
     REDIS_URL: redis://redis
-    WEB_CONCURRENCY: ${WEB_CONCURRENCY:-3}
+    WEB_CONCURRENCY: ${WEB_CONCURRENCY:-0}  # 0 leaves it to the number of cores
   volumes: [data:/data, models:/models]
   depends_on:
     prepare: {condition: service_completed_successfully}
@@ -35,7 +35,7 @@ services:
 
   web:
     <<: *site
-    command: gunicorn todai_site.wsgi --bind 0.0.0.0:8000 --threads 4 --preload --no-control-socket
+    command: gunicorn todai_site.wsgi --bind 0.0.0.0:8000 --config python:todai_site.operations.gunicorn_settings
     ports: ["127.0.0.1:${TODAI_PORT:-8000}:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]

@@ -30,7 +30,7 @@ def school(workers=("interactive", "batch")):
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         servers = [stack.enter_context(running(service)) for service in (Postgres, Redis)]
-        site = stack.enter_context(Stack(folder, *servers, WEB_CONCURRENCY="3").up())
+        site = stack.enter_context(Stack(folder, *servers).up())
         for name in workers:
             worker = site.service(name)
             # In place of a container's share of the processor: each step of niceness divides it by 1.25.

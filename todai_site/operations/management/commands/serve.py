@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
+from django.utils.module_loading import import_string
 from waitress import create_server
 
 from todai_site.accounts.links import first_owner_path
@@ -52,7 +52,7 @@ class Command(SiteCommand):
         with suppress(KeyboardInterrupt), _listen(host, port) as listener:
             lines = self.open_at(host, *listener.getsockname()[:2]) + fill_site()
             server = create_server(
-                get_wsgi_application(),
+                import_string("todai_site.wsgi.application"),  # importing it reads the settings
                 sockets=[listener],
                 threads=8,
                 connection_limit=connection_limit(),
