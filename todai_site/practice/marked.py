@@ -259,7 +259,7 @@ class MarkedQuestion:
         content, first = self.of.problem.content, self.blanks[0]
         return content.plain(self.content.text or first.box.blank.text) or first.sentence
 
-    @property
+    @cached_property
     def shared_options(self) -> list[tuple[str, SafeString]]:
         options = self.content.options if len(self.key.blanks) > 1 else ()
         numbering = self.content.numbering
