@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import secrets
 import shutil
 import subprocess
@@ -45,6 +46,13 @@ def test_the_compose_file_is_valid_and_publishes_one_port_on_loopback(tmp_path):
 def test_the_compose_file_has_no_default_secret(tmp_path, lacking):
     result = compose_config(tmp_path, REQUIRED | {lacking: ""})
     assert result.returncode and lacking in result.stderr
+
+
+@pytest.mark.parametrize(("cores", "asked", "processes"), [(1, 0, 2), (3, 0, 3), (64, 0, 4), (2, 10, 10), (8, 1, 1)])
+def test_there_is_a_web_process_a_core_unless_the_operator_says_otherwise(monkeypatch, cores, asked, processes):
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    monkeypatch.setenv("WEB_CONCURRENCY", str(asked))
+    assert runpy.run_module("todai_site.operations.gunicorn_settings")["workers"] == processes
 
 
 @pytest.mark.stack

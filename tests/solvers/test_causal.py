@@ -4,6 +4,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from solvers import heartbeat
 from solvers.answering import choose
 from solvers.parameters import CausalParameters
 from solvers.pretrained import causal
@@ -39,6 +40,14 @@ def tiny(tmp_path_factory):
 def test_every_blank_of_every_type_is_answered(tiny):
     for problem in PROBLEMS:
         assert None not in map(value_of, answers("causal", problem, model=tiny))
+
+
+def test_each_pass_is_a_sign_of_life(tiny):
+    solver, events = causal.Causal(CausalParameters(model=tiny)), []
+    solver.model.model.embed_tokens.register_forward_hook(lambda *_: events.append("pass"))
+    with heartbeat.listening(lambda: events.append("beat")):
+        solver.score(PROBLEMS[:1])
+    assert len(events) > 2 and events == ["beat", "pass"] * (len(events) // 2)
 
 
 def test_a_passage_is_read_once_and_gives_what_transformers_gives_for_each_whole_prompt(tiny, monkeypatch):

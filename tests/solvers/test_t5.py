@@ -1,12 +1,14 @@
 """Our forward pass of T5 against transformers'."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
+from solvers import heartbeat
 from solvers.answering import solve
 from solvers.pretrained import linear
 from solvers.pretrained.runtimes import Asking, T5Runtime, TransformersRuntime, sharing_a_passage
@@ -58,6 +60,14 @@ def test_replies_scored_side_by_side_have_the_likelihoods_that_they_have_alone(r
         each.log_likelihoods(each.read([*PASSAGE]), [ENDING, OTHER_ENDING, [*PASSAGE] * 3, [1]]) for each in runtimes
     )
     assert ours == pytest.approx(theirs, abs=0.01, rel=1e-4)
+
+
+def test_reading_a_prompt_is_a_sign_of_life(runtimes):
+    heard = []
+    for runtime in runtimes:
+        with heartbeat.listening(partial(heard.append, runtime)):
+            runtime.read([*PASSAGE])
+    assert heard == list(runtimes)
 
 
 def test_the_attention_is_that_of_the_last_layer_of_six(runtimes):
