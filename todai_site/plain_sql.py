@@ -22,9 +22,10 @@ def _stored(value: object) -> Any:
 
 @contextmanager
 def _planned_once(values: Sequence[object]) -> Iterator[None]:
-    """PostgreSQL takes longer to plan these than to run them. Django's own cursor cannot prepare a statement."""
-    driver = connection.connection
-    if connection.vendor != "postgresql" or driver is None or len(values) > MOST_PREPARED_VALUES:
+    """PostgreSQL takes longer to plan these than to run them. Django's own cursor cannot prepare a statement, and its
+    log of queries cannot show a prepared one."""
+    driver = connection.connection if connection.vendor == "postgresql" else None
+    if driver is None or connection.queries_logged or len(values) > MOST_PREPARED_VALUES:
         yield
         return
     from psycopg import Cursor  # slow to import, and a site on SQLite never needs it
