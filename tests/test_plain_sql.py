@@ -37,3 +37,9 @@ def test_only_these_statements_are_prepared_even_after_one_fails():
         User.objects.filter(pk=1).exists()
     prepared = plain_sql.rows("SELECT statement FROM pg_prepared_statements WHERE statement LIKE %s", "%auth_user%")
     assert prepared == [("SELECT email FROM auth_user WHERE id = $1",)]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="the limit is that of PostgreSQL's protocol")
+def test_more_values_than_a_prepared_statement_takes_are_sent_another_way():
+    numbers = range(2**16)
+    assert plain_sql.rows(f"SELECT 1 WHERE 7 IN ({plain_sql.places(numbers)})", *numbers) == [(1,)]

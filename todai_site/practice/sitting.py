@@ -18,6 +18,7 @@ from todai_site.practice.withholding import refuse_withheld
 def lock(*people: int) -> None:
     """Until the transaction ends, nothing else decides which of these people's tries came first."""
     if connection.features.has_select_for_update:  # on SQLite, the transaction itself holds the only lock
+        assert connection.in_atomic_block, "outside a transaction the lock would end at once"
         among = plain_sql.places(people)
         plain_sql.rows(f"SELECT id FROM practice_person WHERE id IN ({among}) ORDER BY id FOR UPDATE", *people)
 
